@@ -3,14 +3,16 @@
 Every prediction here is A's chance in a game that has a winner.
 """
 
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, logit
 
 from manasci._numbers import Array
 from manasci.advice._matches import Matches
+from manasci.advice._speeds import threshold_draws
 from manasci.advice._starts import Search, fit_quietly
 from manasci.advice.mechanisms._threshold import predict as with_threshold
 from manasci.blackbox import Fitted
@@ -46,7 +48,7 @@ class Contender:
         model, start = self.entry, None
         if self.search:
             model, start = self.search(rows, won, weights, self.seed)
-        return Voice(self, fit_quietly(model, rows, won, weights, start))
+        return Voice(self, fit_quietly(model, rows, won, weights, start), (rows, won, weights))
 
     def usable(
         self, rows: Matches, won: Array, weights: Array | None
@@ -66,6 +68,8 @@ class Voice:
 
     contender: Contender
     fitted: Any
+    sample: tuple[Matches, Array, Array] | None = None
+    """The games, results and weights that a mechanism was fitted to."""
 
     def predict(self, rows: Matches) -> Array:
         if isinstance(self.fitted, Fit):
@@ -74,28 +78,32 @@ class Voice:
             return (results["a_wins"] / decided).to_numpy()
         return np.asarray(self.fitted.predict(rows.games if self.contender.on_menu else rows))
 
-    def refit(self, rows: Matches, won: Array, weights: Array) -> Self:
+    def refit(self, rows: Matches, won: Array, weights: Array) -> "Voice":
         """On other games, keeping whatever was tuned or searched for."""
         rows, won, weights = self.contender.usable(rows, won, weights)
         fitted = self.fitted
         if isinstance(fitted, Fit):
-            fitted = fit_quietly(fitted.model, rows, won, weights, fitted.estimates)
-        elif isinstance(fitted, Fitted):
-            fitted = fitted.refit(rows.games, won, weights)
-        else:
-            fitted = self.contender.fit(rows, won, weights).fitted
-        return replace(self, fitted=fitted)
+            fit = fit_quietly(fitted.model, rows, won, weights, fitted.estimates)
+            return Voice(self.contender, fit, (rows, won, weights))
+        if isinstance(fitted, Fitted):
+            return Voice(self.contender, fitted.refit(rows.games, won, weights))
+        return self.contender.fit(rows, won, weights)
 
-    def plausible(self, rows: Matches, seed: int) -> Array | None:
+    def plausible(self, rows: Matches) -> Array | None:
         """The chances under many plausible sets of numbers, one set to a row. A box has none."""
         if not isinstance(self.fitted, Fit):
             return None
         fit = self.fitted
         if self.contender.on_menu and self.contender.name == "threshold":
             # Slopes cannot see that a narrow lead in speed may be no lead at all.
-            return np.array([with_threshold(rows, **each) for each in fit.draws(_DRAWS, seed)])
+            return np.array([with_threshold(rows, **each) for each in self._threshold_draws])
         # The draws count a drawn game as half, which damps every change in the log-odds.
-        expected = draw_chances([fit], rows, count=_DRAWS, seed=seed)
+        expected = draw_chances([fit], rows, count=_DRAWS, seed=self.contender.seed)
         shifts = log_odds(expected) - log_odds(fit.predict(rows))
         decided = 1 - fit.results(rows)["draw"].to_numpy()
         return expit(log_odds(self.predict(rows)) + shifts / decided)
+
+    @cached_property
+    def _threshold_draws(self) -> list[dict[str, Any]]:
+        assert self.sample
+        return threshold_draws(self.fitted, *self.sample, _DRAWS, self.contender.seed)

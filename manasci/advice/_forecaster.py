@@ -69,7 +69,7 @@ class Forecaster:
         voice = self._contest.final[self._contest.best]
         filled, average = self._past.versions(games, _FOR_EACH_DRAW)
         rows = self._encode(filled)
-        draws = voice.plausible(rows, self._seed)
+        draws = voice.plausible(rows)
         if draws is not None:
             shifts = log_odds(average(draws)) - log_odds(average(voice.predict(rows)))
             plausible = expit(log_odds(chance) + (-shifts if side else shifts))

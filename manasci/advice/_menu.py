@@ -74,7 +74,7 @@ def choose_contenders(
             contenders.append(Contender(box.name, box.kind, _BLACK_BOX + at, box))
     for own in (model for model in wanted if not isinstance(model, str)):
         taken = {*MENU, *_COLUMNS, *(contender.name for contender in contenders)}
-        contenders.append(_users_own(own, evidence, taken))
+        contenders.append(_users_own(own, evidence, taken, seed))
     if not contenders:
         reasons = " ".join(f"{name} {reason}." for name, reason in skipped.items())
         raise InputError(f"None of --models suits this log. {reasons}")
@@ -124,7 +124,7 @@ def _why_no_knockout(evidence: Evidence) -> str | None:
     return None
 
 
-def _users_own(own: Any, evidence: Evidence, taken: set[str]) -> Contender:
+def _users_own(own: Any, evidence: Evidence, taken: set[str], seed: int) -> Contender:
     entry = own if hasattr(own, "fit") else own(evidence.matches.layout)
     if not hasattr(entry, "fit"):
         raise InputError(f"{own!r:.60} must return a Model, not {entry!r:.60}.")
@@ -133,4 +133,4 @@ def _users_own(own: Any, evidence: Evidence, taken: set[str]) -> Contender:
         name = f"own {name}"
     kind = "mechanism" if isinstance(entry, Model) else getattr(entry, "kind", "black box")
     complexity = getattr(entry, "complexity", math.inf)
-    return Contender(name, kind, complexity, entry, on_menu=False)
+    return Contender(name, kind, complexity, entry, on_menu=False, seed=seed)

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 import manasci
 from manasci import InputError
-from manasci.advice import Adviser, _contest
+from manasci.advice import Adviser, Layout, _contest
 from manasci.advice._misses import calibration, recalibrated
 from manasci.inference import Model, Parameter
 from tests.made_up_games import MadeUpGame
@@ -36,6 +36,21 @@ def test_each_mechanism_is_named_and_picks_well(kind, games, settings):
     assert ((lineups["low"] - 0.01 < true) & (true < lineups["high"] + 0.01)).mean() >= 0.7
     assert ("draw" in lineups) == (kind == "scores")
     assert (advice.explanation.counters is not None) == (kind in ("counters", "knockout"))
+
+
+def test_a_narrow_lead_in_speed_earns_the_whole_bonus():
+    game = MadeUpGame("threshold", 12, 3)
+    adviser = Adviser(game.log(15_000), models="threshold")
+    a, b = game.teams(20_000), game.teams(20_000)
+    lead = (game.counts(a) - game.counts(b)) @ game.second
+    narrow = (abs(lead) > 0.01 * lead.std()) & (abs(lead) < 0.03 * lead.std())
+    a, b = a[narrow], b[narrow]
+    listed = pd.concat([game.columns(a, "Home"), game.columns(b, "Away")], axis=1)
+    found, true = adviser.advise(options=listed).options, game.chance(a, b)
+    rows = adviser.log.read_options(listed).games
+    at_the_peak = adviser.fit.predict(Layout.learn(adviser.log, seated=False).encode(rows))
+    assert abs(found["win_probability"] - true).mean() < 0.8 * abs(at_the_peak - true).mean()
+    assert ((found["low"] <= true) & (true <= found["high"])).mean() > 0.85
 
 
 def test_a_game_outside_the_menu_is_called_so_and_its_combination_is_found():
