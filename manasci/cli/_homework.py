@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from manasci.cli._output import JsonFlag, print_json, print_table, progress
+from manasci.cli._output import JsonFlag, print_json, print_table, progress, warnings_as_progress
 
 app = typer.Typer()
 
@@ -40,9 +40,10 @@ def assign(
     """Give each student a folder with a puzzle of their own and a notebook."""
     from manasci import classroom
 
-    made = classroom.assign(
-        roster, out, duels=duels, twist=twist, add=add, encoding=encoding, progress=progress
-    )
+    with warnings_as_progress():
+        made = classroom.assign(
+            roster, out, duels=duels, twist=twist, add=add, encoding=encoding, progress=progress
+        )
     if made and duels < _FEW_DUELS:
         progress(f"With under {_FEW_DUELS:,} duels, luck plays more part in the scores.")
     if as_json:

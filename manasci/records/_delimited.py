@@ -45,6 +45,7 @@ def read_delimited(data: bytes, source: str, hint: Hint, named: str | None) -> t
     except csv.Error:
         grid = gather(rows(strict=False), source)
     grid.ends_mid_line = not data.endswith((b"\n", b"\r"))
+    grid.assumed_encoding = encoding if encoding == "cp1252" and not named else None
     return grid, delimiter
 
 

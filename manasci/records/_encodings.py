@@ -69,6 +69,7 @@ _NOT_WESTERN = re.compile(
             r"äes$|eiá$",  # A DOS file's õ and ß
             r"œ(?![uid])|ÿ(?<![aeiou]ÿ)",  # ś ź
             rf"[^{_VOWEL}äõöü]š[^{_VOWEL}äõöüt]",  # A Mac's ö
+            rf"^[^{_VOWEL}]ž[^{_VOWEL}]|[bdmntv]ž[^{_VOWEL}]",  # A Mac's ě
         ]
     )
 )
@@ -83,10 +84,12 @@ _OWN_LETTERS = {
 # A Mac's í, ñ and ó are an apostrophe and dashes in Windows-1252: `Garc’a`, `Mu–oz`, `L—pez`.
 # A DOS file's á is a no-break space.
 _MAC_LETTER = re.compile(
-    r"^[A-Z][a-z]*(?:(?<=[A-Za-z][b-df-hj-np-tv-z])(?<!ll)’(?!(?:s|t|d|m|ll|re|ve)$)|"
+    r"^[A-Z][a-z]*(?:(?<=[A-Za-z][b-df-hj-np-tv-z])(?<!ll)’(?!h|(?:s|t|d|m|ll|re|ve)$)|"
     r"(?<=[aeiouI])–(?=[aeiou])|—(?![aeiou])|(?<=u)’(?=s[a-z]))[a-z]|^[A-Z][a-z]+—$"
     r"|^[A-Z][a-z]*\xa0(?!(?:v[ao]n|d[aeiou]|de[lnr]|of|the|and)$)[a-z]"
 )
+# Two East Asian characters can pass for a few letters and signs: `—é–Ø`, `“c’†`.
+_EAST_ASIAN = re.compile(r"(?!.*[A-Za-z]{2})(?:.*[—–].*[À-Þ]$|..+[†‡])")
 
 
 def text_encoding(data: bytes, source: str, wanted: str, named: str | None = None) -> str:
@@ -190,7 +193,7 @@ def _better_than_western(words: list[bytes]) -> dict[str, int]:
 
 def _is_odd(word: str, *, western: bool) -> bool:
     """Whether a word has a sign among its letters, mixed scripts or a capital out of place."""
-    if "\ufffd" in word or (western and _MAC_LETTER.match(word)):
+    if "\ufffd" in word or (western and (_MAC_LETTER.match(word) or _EAST_ASIAN.match(word))):
         return True
     for part in _JOINTS.split(word):
         part = _WESTERN_SIGNS.sub("", re.sub("^Ma?c(?=[À-Ö])", "", part))

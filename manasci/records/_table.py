@@ -30,7 +30,8 @@ class Table:
     `cells` is a DataFrame of categorical text, trimmed, with "" for a blank and never NaN. Its
     index is the row's number in the file, as a spreadsheet shows it. `columns` are the headers as
     written; a blank one becomes `(column C)` and a repeated one `Name (2)`, which `headers` maps
-    back to `Name`. `source` names the file for messages.
+    back to `Name`. `source` names the file for messages. `assumed_encoding` is "cp1252" if
+    neither the file nor the caller said how the text is encoded, and otherwise None.
 
     `text`, `numbers` and `names` convert columns and keep that index. They, and the caller's own
     checks, pass bad cells to `reject`, which raises an InputError. With `skip_bad_rows` it only
@@ -46,8 +47,10 @@ class Table:
         *,
         skip_bad_rows: bool = False,
         point_is_decimal: bool = True,
+        assumed_encoding: str | None = None,
     ) -> None:
         self.source = source
+        self.assumed_encoding = assumed_encoding
         self.columns = _distinct(headers)
         self.cells = pd.DataFrame(dict(zip(self.columns, columns, strict=True)), index=rows)
         self.headers = dict(zip(self.columns, headers, strict=True))

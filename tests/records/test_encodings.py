@@ -83,7 +83,7 @@ def test_western_rosters_are_read(read, language):
         *("£5", "£m", "20 °C", "12 m²", "3 m³", "Nº 4", "Mª José", "5 µg", "€20", "½", "3×4"),
         *("Acme®", "“Zoë’s”", "¿Qué?", "«déjà vu»", "„Größe“", "well… no", "A – B", "it’s"),
         *("close—very close", "Æther", "Lim-Dûl’s Vault", "Jötun", "JOSÉ MUÑOZ", "McÉvoy"),
-        *("Tânia", "Châtelain", "coûts", "Ludwig\xa0van Berg", "Anna\xa0Berg"),
+        *("Prud’homme", "Tânia", "Châtelain", "coûts", "Ludwig\xa0van Berg", "Anna\xa0Berg"),
     ],
 )
 def test_western_signs_are_read(read, text):
@@ -114,6 +114,8 @@ def test_a_refusal_names_the_right_encoding(read, language):
     [
         *((name, "cp1257") for name in ("Jānis", "Kārlis", "Artūrs", "Rūta", "Elīna", "Kęstutis")),
         *((name, "cp850") for name in ("Seán", "Pádraig", "Simões", "Weiß")),
+        *((name, "cp932") for name in ("田中", "鈴木", "林")),
+        *((name, "mac_latin2") for name in ("Němec", "Věra", "Matěj")),
     ],
 )
 def test_one_accented_name_in_three_is_not_garbled(read, name, saved_as):

@@ -20,7 +20,8 @@ _PLAIN_LETTERS = str.maketrans(
 )
 # How these are typed on a keyboard that lacks them.
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj"})
-_LEGACY_ENCODINGS = ("cp1250", "cp1251", "mac_roman", "cp932", "gbk", "cp950", "cp949")
+_LEGACY_ENCODINGS = ["cp1250", "cp1251", "cp1254", "cp1257", "iso8859_2", "mac_roman", "mac_latin2"]
+_LEGACY_ENCODINGS += ["cp850", "cp852", "cp932", "gbk", "cp950", "cp949"]
 
 
 def folded(text: str) -> str:
@@ -59,7 +60,7 @@ def likeness(first: str, second: str) -> float:
 
 
 def ungarbled(name: str) -> set[str]:
-    """What a name may really be, if a version 1 key took its roster for Windows-1252."""
+    """What a name may really be, if its roster was wrongly taken for Windows-1252."""
     readings = set()
     for encoding in _LEGACY_ENCODINGS:
         with contextlib.suppress(UnicodeError):

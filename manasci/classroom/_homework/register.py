@@ -45,9 +45,7 @@ class Register:
         self._spells = {s: set(map(name_key, s.world.book.names)) for s in students}
         for student in students:
             self._exact[name_key(student.name)].add(student)
-            spellings = {student.name, student.folder}
-            if student.task is None:
-                spellings |= ungarbled(student.name)
+            spellings = {student.name, student.folder, *ungarbled(student.name)}
             for key in set().union(*map(loose_keys, spellings)):
                 self._loose[key].add(student)
             for header, text in student.ids.items():

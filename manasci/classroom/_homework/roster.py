@@ -1,5 +1,7 @@
 """Who is in the class."""
 
+import re
+import warnings
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +29,8 @@ _MAX_COLUMNS = 2000
 # These words alone are no sign of the header row: they may be part of a name or a role.
 _HEADERS = {*FULL_NAME, *ANY_NAME, *FIRST_NAME, *LAST_NAME} - {"student", "first", "last"}
 _HEADERS |= {"email", "email address", "student id", "sis user id", "username"}
+# What other encodings' letters become in Windows-1252, and no name has: `…zil`, `Lu’s`, `üukasz`.
+_GARBLED = re.compile(r"[^\w\s!-~’´“”–·]|’s\b|(?<![\w’])(?:’(?![ts]\b)|[“–ß-ÿ])(?=[a-z].* [A-Z])")
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,8 @@ def read_roster(path: str | Path, encoding: str | None = None) -> Roster:
         left_out.append({"row": row, "name": people.pop(row).name, "reason": reason})
     if not 1 <= len(people) <= MAX_STUDENTS:
         raise _wrong_size(path, len(people))
+    if table.assumed_encoding:
+        _check_accents([person.name for person in people.values()], table.source)
     read = columns if names is None else [str(names.name), *columns]
     return Roster(list(people.values()), read, left_out)
 
@@ -83,6 +89,22 @@ def labels(people: list[Person]) -> list[str]:
         shared = names[name_key(person.name)] > 1
         found.append(f"{person.name} ({own[0]})" if shared and own else person.name)
     return found
+
+
+def _check_accents(names: list[str], source: str) -> None:
+    """A name goes into the key for good, so a guess at its encoding is never made in silence."""
+    remedy = "save it again as UTF-8, or name its encoding, as in --encoding cp1250 or mac_roman"
+    if garbled := [name for name in names if _GARBLED.search(name)]:
+        raise InputError(
+            f"{source} is not in UTF-8, and as Windows-1252 it has {listed(garbled, 3)}. "
+            f"If that is right, pass --encoding cp1252. If not, {remedy}."
+        )
+    if accented := [name for name in names if not name.isascii()]:
+        warnings.warn(
+            f"{source} is not in UTF-8, so it was read as Windows-1252: {listed(accented, 8)}. "
+            f"If any of these is garbled, {remedy}.",
+            stacklevel=4,
+        )
 
 
 def _email(person: Person) -> str:

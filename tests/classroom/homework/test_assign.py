@@ -108,6 +108,15 @@ def test_a_name_that_version_1_garbled_gets_no_second_puzzle(tmp_path, request, 
 
 
 @pytest.mark.usefixtures("quick_worlds")
+def test_a_guess_at_the_encoding_is_shown_and_costs_no_second_puzzle(tmp_path, cli):
+    roster, out = tmp_path / "roster.csv", tmp_path / "out"
+    roster.write_bytes("name\nJõgi Lee\n".encode("cp850"))  # Nothing tells this from Jägi.
+    assert "Windows-1252: 'Jägi Lee'" in cli("assign", roster, "--out", out, "--duels", 20).err
+    again = cli("assign", write_roster(tmp_path, ["Jõgi Lee"]), "--out", out, "--add")
+    assert "Nothing was changed" in again.out and not again.err
+
+
+@pytest.mark.usefixtures("quick_worlds")
 def test_sigterm_leaves_no_unissued_key(tmp_path):
     roster = write_roster(tmp_path, NAMES)
     with pytest.raises(SystemExit):

@@ -129,3 +129,14 @@ def test_folders_drop_the_letters_that_the_file_system_cannot_hold(monkeypatch):
         patch.setattr("os.fsencode", lambda name: name.encode("ascii"))
         folders = folder_names(["Zoë Müller", "李明", "王芳"])
     assert list(folders.values()) == ["Zoe Muller", "student", "student (2)"]
+
+
+@pytest.mark.parametrize(
+    ("name", "saved_as"),
+    [("Özil", "mac_roman"), ("Luís", "mac_roman"), ("Calà", "cp850"), ("Łukasz", "mac_latin2")],
+)
+def test_what_could_be_prose_is_refused_as_a_name(tmp_path, name, saved_as):
+    (path := tmp_path / "roster.csv").write_bytes(f"name\nAda Reed\n{name} Lee\n".encode(saved_as))
+    with pytest.raises(InputError, match="--encoding"):
+        read_roster(path)
+    assert read_roster(path, saved_as).people[1].name == f"{name} Lee"
