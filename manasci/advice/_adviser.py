@@ -19,7 +19,7 @@ from manasci.advice._evidence import Evidence
 from manasci.advice._explanation import Explanation, explain
 from manasci.advice._forecaster import Forecaster
 from manasci.advice._menu import choose_contenders, read_models
-from manasci.advice._question import Given, Members, Question, read_given, side_to_play
+from manasci.advice._question import Given, Members, Question, read_given
 from manasci.advice._ranking import allowed, shortlist
 from manasci.advice._shuffling import context_effects
 from manasci.blackbox import limited, thread_count
@@ -123,7 +123,7 @@ class Adviser:
             raise InputError(f"--top must be from 1 to {_LONGEST_LIST:,}, not {top}.")
         if against is None and only is not None:
             raise InputError("--only limits the search for a line-up, so it needs --against.")
-        side, values = side_to_play(self.log, play_as), read_given(self.log, given)
+        side, values = self.log.side(play_as), read_given(self.log, given)
         question = None
         if against is not None:
             question = Question.read(self.log, against, given, play_as, only)

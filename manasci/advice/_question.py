@@ -42,7 +42,7 @@ class Question:
         play_as: str | None,
         only: Members | None,
     ) -> "Question":
-        side = side_to_play(log, play_as)
+        side = log.side(play_as)
         names, described = _take_out_traits(log, _items(against, log.members), 1 - side)
         opponent = read_opponent(names, log.members) if log.members else ()
         if not log.members and (names or not described):
@@ -63,17 +63,6 @@ def read_given(log: GameLog, given: Mapping[str, object] | None) -> Given:
         named = [column for column in feature.columns if _key(column) == _key(name)]
         values |= dict.fromkeys(named or feature.columns, feature.parse(value))
     return values
-
-
-def side_to_play(log: GameLog, name: str | None) -> int:
-    if name is None:
-        return 0
-    named = [at for at, label in enumerate(log.labels) if set(words(name)) <= set(words(label))]
-    if len(named) == 1:
-        return named[0]
-    if words(name) in (["a"], ["b"]):
-        return int(words(name) == ["b"])
-    raise InputError(f"--play-as must be one of {listed(log.labels)}, not {quoted(name)}.")
 
 
 def read_opponent(against: Members, members: list[str]) -> Lineup:

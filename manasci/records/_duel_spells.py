@@ -6,12 +6,13 @@ from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from manasci._errors import InputError
 from manasci._text import listed
 from manasci.records import _limits
 from manasci.records._duel_columns import A_SLOTS, B_SLOTS
-from manasci.records._lineups import Codes, Sides, copies, read_lineups, read_slots, side_codes
+from manasci.records._lineups import Codes, Lineups, Sides, copies, read_lineups, side_codes
 from manasci.records._names import can_be_name, header_key, split_camel_case, words
 from manasci.records._side_headers import Side, label_places, side_at, without_padding
 from manasci.records._table import Table
@@ -19,7 +20,6 @@ from manasci.records._vocabulary import SIDE_NOUNS
 from manasci.records._winner import is_winner_header
 
 OTHER_GAME = "If this is a log of some other game, use `manasci advise`."
-_LEAD_INS = {"spell", "spells", "uses", "brought"}  # As in `a_spell_Fog` or `A uses Fog`.
 _SLOT_WORDS = sorted(SIDE_NOUNS | {"spell", "slot", "no", "of", "s"}, key=len, reverse=True)
 
 
@@ -95,42 +95,38 @@ def _flag_columns(table: Table, mage: str) -> Side:
         for column, header in table.headers.items()
         if header in side.columns and np.mean(copies(table.cells[column]) <= 1) >= 0.5
     }
-    return without_padding(replace(side, columns=spells), _LEAD_INS)
+    return without_padding(replace(side, columns=spells))
 
 
 def read_spells(table: Table, sides: Sides) -> dict[str, pd.Series]:
     """The six slot columns, with NaN for an empty slot."""
-    names, by_side = (_from_slots if sides.form == "slots" else _from_flags)(table, sides)
-    spells = pd.Index([*names, np.nan], dtype=pd.Index([""], dtype=str).dtype)
-    loadouts = {}
-    for side, codes, slots in zip(sides.both, by_side, (A_SLOTS, B_SLOTS), strict=True):
-        size = (codes >= 0).sum(axis=1)
-        table.reject(None, size == 0, f"gives {side.label} no spells. Add them or remove the row")
-        table.reject(None, size > 3, f"gives {side.label} more than three spells. {OTHER_GAME}")
-        if codes.shape[1] > 3:  # The spare slots must be empty ones.
-            codes = np.take_along_axis(codes, np.argsort(codes < 0, axis=1, kind="stable"), axis=1)
-        for at, slot in enumerate(slots):
-            column = codes[:, at] if at < codes.shape[1] else np.full(len(table), -1)
-            loadouts[slot] = pd.Series(spells.take(column), table.cells.index)
-    return loadouts
-
-
-def _from_slots(table: Table, sides: Sides) -> tuple[list[str], list[Codes]]:
-    names, slots = read_slots(table, sides, _limits.SPELLS)
-    for side in sides.both:
-        problem = f"is among {side.label}'s spells twice. Correct it, or leave the slot empty"
-        for earlier, later in combinations(side.columns, 2):
-            table.reject(later, (slots[later] == slots[earlier]) & (slots[later] >= 0), problem)
-    return names, [side_codes(side, slots, len(table)) for side in sides.both]
-
-
-def _from_flags(table: Table, sides: Sides) -> tuple[list[str], list[Codes]]:
-    for column in sides.columns:
+    for column in sides.columns if sides.form == "counts" else ():
         is_flag = copies(table.cells[column]) <= 1
         table.reject(column, ~is_flag, f"is not 0 or 1. Put 1 for a spell brought. {OTHER_GAME}")
     lineups = read_lineups(table, sides, _limits.SPELLS)
-    by_side = []
-    for counts in (lineups.a, lineups.b):
-        at = counts.indptr[:-1, None] + np.arange(4)  # A fourth shows that a row has too many.
-        by_side.append(np.r_[counts.indices, -1][np.where(at < counts.indptr[1:, None], at, -1)])
-    return lineups.members, by_side
+    spells = pd.Index([*lineups.members, np.nan], dtype=pd.Index([""], dtype=str).dtype)
+    loadouts = {}
+    for side, counts, slots in zip(
+        sides.both, (lineups.a, lineups.b), (A_SLOTS, B_SLOTS), strict=True
+    ):
+        twice = f"is among {side.label}'s spells twice. Correct it, or leave the slot empty"
+        for earlier, later in combinations(side.columns if lineups.slots else (), 2):
+            spell = lineups.slots[later]
+            table.reject(later, (spell == lineups.slots[earlier]) & (spell >= 0), twice)
+        size = np.diff(counts.indptr)
+        table.reject(None, size == 0, f"gives {side.label} no spells. Add them or remove the row")
+        table.reject(None, size > 3, f"gives {side.label} more than three spells. {OTHER_GAME}")
+        for slot, codes in zip(slots, _three_slots(side, lineups, counts).T, strict=True):
+            loadouts[slot] = pd.Series(spells.take(codes), table.cells.index)
+    return loadouts
+
+
+def _three_slots(side: Side, lineups: Lineups, counts: sparse.csr_array) -> Codes:
+    """Each row's spells in the order of their slots, or else of their names. -1 is no spell."""
+    if not lineups.slots:
+        at = counts.indptr[:-1, None] + np.arange(3)
+        return np.r_[counts.indices, -1][np.where(at < counts.indptr[1:, None], at, -1)]
+    codes = side_codes(side, lineups.slots, counts.shape[0])
+    if codes.shape[1] > 3:  # The spare slots must be empty ones.
+        codes = np.take_along_axis(codes, np.argsort(codes < 0, axis=1, kind="stable"), axis=1)
+    return np.pad(codes, ((0, 0), (0, 3)), constant_values=-1)[:, :3]

@@ -131,6 +131,17 @@ class GameLog:
         """How a side is written: as "slots", "lists", "counts" or one fighter's "attributes"."""
         return self._sides.form
 
+    def side(self, name: str | None) -> int:
+        """Find the side to advise.
+
+        Args:
+            name: Its label or a word of it, "A" or "B", or None for the first side.
+
+        Returns:
+            0 for side A, and 1 for side B.
+        """
+        return 0 if name is None else self._sides.named(name, "--play-as")
+
     def feature(self, name: str) -> Feature:
         """Find a trait or a context column.
 

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from manasci._errors import InputError
-from manasci._text import listed, quoted
 from manasci.records import _limits, _screening, _verdicts
 from manasci.records._bytes import FilePath
 from manasci.records._features import encode
@@ -17,7 +16,7 @@ from manasci.records._game_log import GameLog, Matchups
 from manasci.records._game_notes import group_warnings, notes_on
 from manasci.records._lineups import Lineups, Sides, read_lineups
 from manasci.records._members import member_groups, member_traits, shown_members, take_games
-from manasci.records._names import name_key, words
+from manasci.records._names import name_key
 from manasci.records._read import table_from
 from manasci.records._results import ResultFinder, winning_side
 from manasci.records._side_headers import find_twins
@@ -83,7 +82,8 @@ def read_games(
     free = [c for c in table.columns if c not in (*ignored, *sides.columns, *sides.repeats)]
     twins = find_twins(free, sides.labels)
     finder = ResultFinder(table, sides, lineups, free, twins)
-    found = finder.find(winner, _side_named(sides, yes_means), score_columns)
+    yes = None if yes_means is None else sides.named(yes_means, "--yes-means")
+    found = finder.find(winner, yes, score_columns)
     free = [column for column in free if column not in found.columns]
     single = [column for column in free if not any(column in pair for pair in twins)]
     timeline = find_timeline(table, single, date, day_first)
@@ -172,16 +172,6 @@ def _require(table: Table, names: Columns, twins: Twins | None = None) -> list[s
         names = [names] if table.find(names) else names.split(",")
     pairs = {name_key(name): pair for pair, name in (twins or {}).items()}
     return [c for name in names or () for c in pairs.get(name_key(name)) or [table.require(name)]]
-
-
-def _side_named(sides: Sides, name: str | None) -> int | None:
-    if name is None:
-        return None
-    for labels in (sides.labels, "ab"):
-        named = [at for at, label in enumerate(labels) if set(words(name)) <= set(words(label))]
-        if len(named) == 1:
-            return named[0]
-    raise InputError(f"--yes-means must be one of {listed(sides.labels)}, not {quoted(name)}.")
 
 
 def _check_size(table: Table, games: int) -> None:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from manasci._errors import InputError
-from manasci._text import quoted
+from manasci._text import listed, quoted
 from manasci.records import _limits
-from manasci.records._names import merge_spellings, name_key
+from manasci.records._names import merge_spellings, name_key, words
 from manasci.records._numbers import parse_number, readings
 from manasci.records._side_headers import Side
 from manasci.records._table import NO_VALUE, Table, per_row
@@ -46,6 +46,14 @@ class Sides:
     def columns(self) -> list[str]:
         return [*self.a.columns, *self.b.columns]
 
+    def named(self, name: str, flag: str) -> int:
+        """The side that a user means by a part of its label, or by A or B: 0 or 1."""
+        for labels in (self.labels, "ab"):
+            fits = [at for at, label in enumerate(labels) if set(words(name)) <= set(words(label))]
+            if len(fits) == 1:
+                return fits[0]
+        raise InputError(f"{flag} must be one of {listed(self.labels)}, not {quoted(name)}.")
+
 
 @dataclass(frozen=True)
 class Lineups:
@@ -60,7 +68,7 @@ def read_lineups(table: Table, sides: Sides, most: int = _limits.MEMBERS) -> Lin
     if sides.form in ("counts", "lists"):
         lineups = (_read_counts if sides.form == "counts" else _read_lists)(table, sides)
     else:
-        read = read_slots if sides.form == "slots" else _read_attributes
+        read = _read_slots if sides.form == "slots" else _read_attributes
         members, slots = read(table, sides, most)
         a, b = (_tally(side_codes(side, slots, len(table)), members) for side in sides.both)
         lineups = Lineups(members, a, b, slots)
@@ -105,7 +113,7 @@ def _tally(codes: Codes, members: Sequence[str]) -> sparse.csr_array:
     return counts
 
 
-def read_slots(table: Table, sides: Sides, most: int) -> tuple[list[str], dict[str, Codes]]:
+def _read_slots(table: Table, sides: Sides, most: int) -> tuple[list[str], dict[str, Codes]]:
     """The members, and the one in each slot in each game, with -1 for none."""
     names = table.names(sides.columns, limit=most)
     written = names.iloc[:, 0].cat.categories

@@ -143,7 +143,20 @@ class ResultFinder:
         if self._tie_flags():  # As in `home`, `draw` and `away`.
             bare = (column for (column, _), name in self._twins.items() if not name)
             found += [self._as_wins(column) for column in bare if self._is_flag(column)]
-        return max((r for r in found if r.share_read > 0.5), key=merit, default=None)
+        best = max((r for r in found if r.share_read > 0.5), key=merit, default=None)
+        if best is None:
+            return None
+        for other in found:
+            # A column that differs in many games is about something else, such as the toss.
+            differ = np.flatnonzero(other.verdicts + best.verdicts == A_WON + B_WON)
+            if 0 < len(differ) < 0.05 * (other.verdicts < DRAWN).sum():
+                doubt = (
+                    f"{listed(other.columns)} contradicts {listed(best.columns)} in row "
+                    f"{self._table.cells.index[differ[0]]} ({len(differ):,} in all). "
+                    "The second was believed; --winner chooses."
+                )
+                return replace(best, warning=doubt)
+        return best
 
     def _unheaded(self) -> Result:
         if headed := [column for column in self._free if says(column, said.OUTCOME)]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -12,12 +12,14 @@ from manasci._errors import InputError
 from manasci._text import listed, quoted
 from manasci.records._names import CAMEL_JOINT, name_key
 from manasci.records._table import Table
-from manasci.records._vocabulary import PADDING, SEATS, SIDE_NOUNS, TEAM
+from manasci.records._vocabulary import LEAD_INS, PADDING, SEATS, SIDE_NOUNS, TEAM
 
 Words = tuple[str, ...]
 Places = dict[str, tuple[int, int]]  # For each header, the words at which a label starts and ends.
 
-_WORD = re.compile(rf"\d+|[^\W\d_](?:(?!{CAMEL_JOINT.pattern})[^\W\d_])*")
+_NOUN = "|".join(sorted(noun for noun in SIDE_NOUNS if len(noun) > 3))
+_UNSPACED = rf"(?i:(?:{_NOUN})(?=[ab](?:spell|slot|\d|_|\b))|[ab](?=spell|slot))"  # `mageaspell1`.
+_WORD = re.compile(rf"\d+|{_UNSPACED}|[^\W\d_](?:(?!{CAMEL_JOINT.pattern})[^\W\d_])*")
 _IN_ORDER = [("a", "b"), ("1", "2"), ("home", "away"), ("first", "second")]
 
 
@@ -147,7 +149,7 @@ def named_side(table: Table, wanted: str | Sequence[str], fallback: str) -> Side
 def label_places(label: str, headers: Sequence[str]) -> dict[int, Places]:
     """Where a label stands in headers, grouped by position: 0 is the start, and -1 the end."""
     own = header_words(label)
-    nouns = SIDE_NOUNS if len(label) == 1 and own else ()  # `A` is also `Mage A` and `magea`.
+    nouns = SIDE_NOUNS if len(label) == 1 and own else ()  # `A` is also `Mage A`.
     forms = {own, *((noun, *own) for noun in nouns), *((noun + own[0],) for noun in nouns)} - {()}
     by_position: dict[int, Places] = defaultdict(dict)
     for header in headers:
@@ -158,15 +160,15 @@ def label_places(label: str, headers: Sequence[str]) -> dict[int, Places]:
     return by_position
 
 
-def without_padding(side: Side, lead_ins: Set[str] = frozenset()) -> Side:
+def without_padding(side: Side) -> Side:
     """`Angel Deck Count` and `Imp Deck Count` are the members `Angel` and `Imp`."""
     split = {column: header_words(rest) for column, rest in side.columns.items()}
-    for end, padding in ((0, PADDING | lead_ins), (-1, PADDING)):
+    for end, padding in ((0, PADDING | LEAD_INS), (-1, PADDING)):
         shared = {found[end] if len(found) > 1 else "" for found in split.values()}
         if len(shared) == 1 and shared <= padding:
             at = {column: end % len(found) for column, found in split.items()}
             rests = {c: cut(rest, at[c], at[c] + 1)[1] for c, rest in side.columns.items()}
-            return without_padding(replace(side, columns=rests), lead_ins)
+            return without_padding(replace(side, columns=rests))
     return side
 
 

@@ -121,9 +121,11 @@ class _Sample:
                 return Sides(a.only([]), b.only([]), "attributes")
         if not own or not other or (form == "counts") != (other_form == "counts"):
             return None
-        a, b = a.only(own), b.only(other)
-        if form == "counts":
+        if form == "counts":  # A member of one side is a member of the other, if it has a column.
+            members = {a.columns[c] for c in own} | {b.columns[c] for c in other}
+            a, b = (s.only([c for c in s.columns if s.columns[c] in members]) for s in (a, b))
             return Sides(without_padding(a), without_padding(b), form)
+        a, b = a.only(own), b.only(other)
         if len(own) == len(other) == 1 and (mark := self._separator(own + other)):
             return Sides(a, b, "lists", mark)
         paired = all(name_key(rest) in shared for rest in (a.columns | b.columns).values())

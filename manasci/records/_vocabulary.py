@@ -18,6 +18,7 @@ SEATS = _set("home away red blue green white black left right radiant dire attac
 TEAM = _set("team side deck t")
 SIDE_NOUNS = TEAM | _set("army squad party mage wizard player hand p")
 PADDING = SIDE_NOUNS | _set("count counts copies qty num n has of in s")
+LEAD_INS = _set("spell spells uses brought")  # As in `a_spell_Fog` or `A uses Fog`.
 
 MEMBER = _set(
     "name team club side player fighter hero champ champion character pokemon card deck pick model"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from manasci import InputError
-from manasci.records import A_SLOTS, B_SLOTS, element_columns, read_duels, tidy_duels
+from manasci.records import A_SLOTS, B_SLOTS, element_columns, read_duels, read_games, tidy_duels
 
 SLOTS = A_SLOTS + B_SLOTS
 CLEAN = """\
@@ -93,6 +93,15 @@ def test_every_form_reads_as_pandas_reads_the_clean_file(read, form):
     duels = read(FORMS[form])
     assert_frame_equal(duels, LOG)
     assert duels.attrs["skipped_rows"] == 0
+
+
+@pytest.mark.parametrize("form", [f for f in FORMS if isinstance(FORMS[f], pd.DataFrame)])
+def test_every_form_means_the_same_as_a_log_of_any_game(form):
+    log = read_games(pd.concat([FORMS[form]] * 20, ignore_index=True))
+    for counts, slots in ((log.games.a, A_SLOTS), (log.games.b, B_SLOTS)):
+        brought = [{log.members[at] for at in row.nonzero()[0]} for row in counts.toarray()]
+        assert brought == [set(row.dropna()) for _, row in LOG[slots].iterrows()] * 20
+    assert log.result.tolist() == [1, 0, 0] * 20
 
 
 def test_id_and_day_are_optional_and_may_be_text(read):

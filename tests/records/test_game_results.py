@@ -69,6 +69,22 @@ def test_the_match_winner_is_preferred_to_the_toss_winner():
     assert (log.result == SEASON.result).all()
 
 
+def test_a_rare_label_is_a_slip_and_a_common_one_a_draw():
+    frame = TEAMS.assign(Winner=np.where(SEASON.won, "home", "away"))
+    frame.loc[7, "Winner"] = "Nobody"
+    with pytest.raises(InputError, match="row 7, column 'Winner': 'Nobody'"):
+        read_games(frame)
+    log = read_games(TEAMS.assign(Winner=SEASON.say("home", "Nobody", "away")))
+    assert (log.result == SEASON.result).all()
+
+
+def test_two_result_columns_that_disagree_are_reported():
+    frame = TEAMS.assign(Winner=np.where(SEASON.won, "home", "away"), away_won=~SEASON.won)
+    assert not read_games(frame).warnings
+    frame.loc[7, "away_won"] = SEASON.won[7]
+    assert "'away_won' contradicts 'Winner' in row 7" in read_games(frame).warnings[0]
+
+
 def test_a_score_in_one_cell():
     log = read_games(TEAMS.assign(Score=[f"{a}–{b}" for a, b in SEASON.goals.T]))
     assert (log.scores == SEASON.goals.T).all() and (log.result == SEASON.result).all()
