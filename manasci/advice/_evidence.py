@@ -1,6 +1,6 @@
 """A log made ready for a comparison: its split, its symmetry, and how fast old games fade."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from manasci.advice._coming_game import blocks_of
 from manasci.advice._fading import fade, tune_half_life
 from manasci.advice._matches import Layout, Matches
 from manasci.blackbox import HELD_OUT_SHARE, Games, Symmetry, check_symmetry, context_p_values
-from manasci.records import GameLog
+from manasci.records import GameLog, words
 
 _FEWEST_DECIDED = 50
 # Looser than the test that is reported, since a needless column costs a mechanism little.
 _WORTH_A_TERM = 0.01
+# Playing at home helps in nearly every sport, and one season seldom passes a stricter test.
+_HOME_LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Evidence:
                 f"{log.source}, so there is nothing to learn. Check --winner, or unsort the rows."
             )
         symmetry = check_symmetry(games, won)
+        if "home" in words(log.labels[int(won.mean() < 0.5)]):
+            symmetry = replace(symmetry, level=_HOME_LEVEL)
         columns = {
             column: getattr(games, block)[:, feature.place]
             for feature in (*log.traits, *log.context)

@@ -9,7 +9,7 @@ from manasci.advice._contest import Contest
 from manasci.advice._evidence import Evidence
 from manasci.advice._question import Question
 from manasci.advice._ranking import Shortlist
-from manasci.blackbox import LEVEL, boosting_library
+from manasci.blackbox import boosting_library
 
 
 def facts(evidence: Evidence, side: int) -> dict[str, object]:
@@ -83,8 +83,8 @@ def _symmetry(evidence: Evidence, side: int) -> str:
     rate = f"{labels[0]} wins {symmetry.a_win_rate:.1%} of the training games; {p}"
     if symmetry.holds:
         return (
-            f"The sides look symmetric ({rate}, where it takes p < {LEVEL} to say otherwise), "
-            "so the advice is for either."
+            f"The sides look symmetric ({rate}, where it takes p < {symmetry.level} to say "
+            "otherwise), so the advice is for either."
         )
     return (
         f"The sides are not symmetric: {', and '.join(symmetry.differences)} ({rate}). "

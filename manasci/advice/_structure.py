@@ -63,7 +63,7 @@ def ordered_table(model: str, log_odds: Array, names: list[str]) -> CounterTable
     grouped = len(members) < len(names) and len(members) <= 2 * _MOST_GROUPS
     if grouped:  # Loners go last, so that they do not interrupt the cycle.
         members.sort(key=lambda found: len(found) == 1)
-    members = [found[np.argsort(-strength[found], kind="stable")] for found in members]
+    members = [_pecking_order(found, edge) for found in members]
     order = np.concatenate(members)
     labels = [names[at] for at in order]
     return CounterTable(
@@ -71,6 +71,16 @@ def ordered_table(model: str, log_odds: Array, names: list[str]) -> CounterTable
         pd.DataFrame(expit(log_odds[np.ix_(order, order)]), labels, labels),
         [[names[at] for at in found] for found in members] if grouped else [],
     )
+
+
+def _pecking_order(members: Array, edge: Array) -> Array:
+    """Strongest first, except that nobody stands just behind one whom it clearly beats."""
+    order = members[np.argsort(-edge[members].mean(axis=1), kind="stable")]
+    # Each swap removes one upset and adds none, so this ends.
+    while (upsets := edge[order[1:], order[:-1]] > _PECKING_ORDER - 0.5).any():
+        at = upsets.argmax()
+        order[[at, at + 1]] = order[[at + 1, at]]
+    return order
 
 
 def _groups(cyclic: Array) -> Array:

@@ -24,6 +24,8 @@ class Symmetry:
     a_win_rate: float
     p_values: dict[str, float]
     """For each way in which the sides might differ, the chance of such evidence if they do not."""
+    level: float = LEVEL
+    """The p-value below which the seats are taken to differ."""
 
     @property
     def p_value(self) -> float:
@@ -33,12 +35,12 @@ class Symmetry:
     @property
     def holds(self) -> bool:
         """Whether the seats may be treated as alike."""
-        return self.p_value >= LEVEL
+        return self.p_value >= self.level
 
     @property
     def differences(self) -> list[str]:
         """The ways in which the seats clearly differ, in words."""
-        return [way for way, p in self.p_values.items() if p * len(self.p_values) < LEVEL]
+        return [way for way, p in self.p_values.items() if p * len(self.p_values) < self.level]
 
 
 def check_symmetry(games: Games, won: Floats) -> Symmetry:

@@ -7,6 +7,7 @@ import manasci
 from manasci import InputError
 from manasci.advice import Adviser, Layout, _contest
 from manasci.advice._misses import calibration, recalibrated
+from manasci.advice._structure import ordered_table
 from manasci.inference import Model, Parameter
 from tests.made_up_games import MadeUpGame
 
@@ -69,6 +70,25 @@ def test_the_groups_of_a_cycle_are_found_in_order():
     elements = [{game.element[game.names.index(name)] for name in group} for group in table.groups]
     assert sorted(map(list, elements)) == [[0], [1], [2]]
     assert all(table.between_groups()[at, (at + 1) % 3] > 0.6 for at in range(3))
+
+
+def test_one_upset_does_not_scramble_a_pecking_order():
+    element, rank = np.divmod(np.arange(15), 5)
+    cycle = (element[None, :] - element[:, None] + 1) % 3 - 1
+    ladder = np.sign(rank[None, :] - rank[:, None])
+    ladder[np.abs(rank[None, :] - rank[:, None]) == 4] *= -1  # The last beats the first.
+    table = 5.0 * np.where(cycle == 0, ladder, cycle)
+    dealt = np.random.default_rng(0).permutation(15)
+    found = ordered_table("knockout", table[np.ix_(dealt, dealt)], list(map(str, dealt)))
+    assert [[int(name) % 5 for name in group] for group in found.groups] == [[0, 1, 2, 3, 4]] * 3
+
+
+def test_one_season_is_enough_to_show_a_home_advantage():
+    log = MadeUpGame("strength", 12, 1).log(380)
+    log["Winner"] = np.where(np.arange(380) % 5 < 3, "Home", "Away")
+    assert manasci.advise(log, models="strength").found["advice_for"] == "Home"
+    neutral = log.replace("Home", "Red").rename(columns={"Home 1": "Red 1"})
+    assert manasci.advise(neutral, models="strength").found["advice_for"] == "either"
 
 
 def test_a_hopeless_mechanism_is_dropped_early_and_a_slow_one_skipped(monkeypatch):
