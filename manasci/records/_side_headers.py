@@ -18,7 +18,11 @@ Words = tuple[str, ...]
 Places = dict[str, tuple[int, int]]  # For each header, the words at which a label starts and ends.
 
 _NOUN = "|".join(sorted(noun for noun in SIDE_NOUNS if len(noun) > 3))
-_UNSPACED = rf"(?i:(?:{_NOUN})(?=[ab](?:spell|slot|\d|_|\b))|[ab](?=spell|slot))"  # `mageaspell1`.
+# The first word of a header that has neither spaces nor camel case: `hometeam`, `mageaspell1`.
+_UNSPACED = (
+    rf"(?i:(?:home|away)(?=[a-z]{{3}})|(?:{'|'.join(sorted(SEATS))})(?={_NOUN}|score|win)"
+    rf"|(?:{_NOUN})(?=[ab](?:spell|slot|\d|_|\b))|[ab](?=spell|slot))"
+)
 _WORD = re.compile(rf"\d+|{_UNSPACED}|[^\W\d_](?:(?!{CAMEL_JOINT.pattern})[^\W\d_])*")
 _IN_ORDER = [("a", "b"), ("1", "2"), ("home", "away"), ("first", "second")]
 
@@ -194,10 +198,12 @@ def find_twins(headers: Sequence[str], labels: tuple[str, str]) -> dict[tuple[st
         for at, word in enumerate(found):
             for other in opposites.get(word, ()):
                 rivals += [((*found[:at], other, *found[at + 1 :]), cut(header, at, at + 1)[1])]
-        for letter in re.finditer("[A-Z]", header) if len(header) < 9 else ():
+        initials = "[A-Za-z]" if header[1:].islower() and header.isalnum() else "[A-Z]"
+        for letter in re.finditer(initials, header) if len(header) < 9 else ():
             if letter[0].lower() == a[:1]:
                 before, after = header[: letter.start()], header[letter.end() :]
-                rivals += [(header_words(before + b[:1].upper() + after), before + after)]
+                initial = b[:1] if letter[0].islower() else b[:1].upper()
+                rivals += [(header_words(before + initial + after), before + after)]
         if a == "own":  # `Elo` and `Opponent Elo`.
             rivals += [((b, *found), header)]
         for rival, name in rivals:

@@ -37,6 +37,13 @@ def test_football_data(seed):
     assert "FTR" in log.result_columns
 
 
+@pytest.mark.parametrize("recase", [str.upper, str.lower, str.title])
+def test_the_case_of_the_headers_lets_no_statistic_in(season, recase):
+    log = read_games(season.football_data().rename(columns=recase))
+    assert (log.scores == season.goals.T).all() and not log.traits
+    assert {recase(header) for header in ("HS", "AF", "HTHG", "B365H")} <= log.left_out.keys()
+
+
 def test_the_user_can_vouch_for_a_column_but_not_for_the_result(season):
     frame = season.football_data().assign(Payout=season.say(5, 0, -5))
     log = read_games(frame, keep=["HS", "b365h", "Payout"])

@@ -1,7 +1,7 @@
 """Reading a folder or a zip of hand-ins, under whatever names a course site gave them.
 
 A hand-in says which puzzle it answers, and so whose it is. Its path is a check on that, and is the
-only clue to the owner of a damaged file.
+first clue to the owner of a damaged file.
 """
 
 import io
@@ -60,6 +60,7 @@ def read_download(path: Path, register: Register) -> Answers:
             hand_in = parse_hand_in(data) if _may_be_hand_in(name, data) else None
         except InputError as error:
             fault = Unreadable("unreadable file", str(error))
+            named = named or [owners[puzzle] for puzzle in owners if puzzle.encode() in data]
             answers.append(_answer(name, _match_by_path(named), None, fault))
             continue
         if hand_in:

@@ -157,6 +157,12 @@ def test_a_damaged_later_file_is_flagged_and_withdraws_the_earlier(send, marks, 
     assert reasons[0].startswith("withdrawn") and reasons[1] == "unreadable file"
 
 
+def test_a_damaged_file_under_no_name_is_traced_by_its_puzzle(send, marks):
+    file = send(0, "submission-7.json")
+    file.write_text(file.read_text()[:200])
+    assert marks().query("name == 'Łucja Søren'")["reason"].tolist() == ["unreadable file"]
+
+
 def test_a_students_own_zip_is_opened_and_a_lone_notebook_is_not_absence(send, marks, tmp_path):
     inner = send(1, "hand-in.json")
     with zipfile.ZipFile(inner.with_name("reedada_1_1_work.zip"), "w") as archive:
