@@ -19,7 +19,7 @@ from manasci.records._members import member_groups, member_traits, shown_members
 from manasci.records._names import name_key
 from manasci.records._read import table_from
 from manasci.records._results import ResultFinder, winning_side
-from manasci.records._side_headers import find_twins
+from manasci.records._side_headers import find_twins, repeated_twins
 from manasci.records._sides import Columns, find_sides
 from manasci.records._table import Table
 from manasci.records._verdicts import Result, Twins
@@ -80,7 +80,7 @@ def read_games(
     sides = find_sides(table, free, side_a, side_b)
     lineups = read_lineups(table, sides)
     free = [c for c in table.columns if c not in (*ignored, *sides.columns, *sides.repeats)]
-    twins = find_twins(free, sides.labels)
+    twins = find_twins(free, sides.labels) | repeated_twins(table.columns, free, sides.both)
     finder = ResultFinder(table, sides, lineups, free, twins)
     yes = None if yes_means is None else sides.named(yes_means, "--yes-means")
     found = finder.find(winner, yes, score_columns)
@@ -109,12 +109,14 @@ def read_games(
     _check_results(table, sides, result)
     lineups = take_games(lineups, rows, swap, keep_unused=sides.form == "counts")
     columns = [replace(c, values=_swapped(c.values[rows], swap)) for c in columns]
+    points = None if found.scores is None else _swapped(found.scores[rows], swap)
     one_each = sides.form == "slots" and len(sides.columns) == 2
     who = np.column_stack([lineups.a.indices, lineups.b.indices]) if one_each else None
     reasons = _screening.reasons_from_values(
         columns,
         result,
         who,
+        scores=points,
         vouched=vouched,
         are_attributes=sides.form == "attributes",
         has_statistics=any(left_out.get(a) == _screening.BY_HEADER for a, _ in twins),
@@ -129,7 +131,6 @@ def read_games(
     if not lineups.members and not traits:
         raise InputError(f"Nothing usable tells the sides of {table.source} apart. Try --keep.")
     members, attributes = shown_members(lineups.members, sides)
-    points = None if found.scores is None else _swapped(found.scores[rows], swap)
     neutral = [f for f in context if says(f.name, {"neutral"}) and f.categories is None]
     log = GameLog(
         source=table.source,

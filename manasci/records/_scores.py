@@ -41,7 +41,7 @@ def score_columns(
         columns: next(at for at, kind in enumerate(_DECIDERS) if says(name, kind))
         for columns, name in names.items()
         if says(name, said.SCORE)
-        and not says(name, said.PART | said.BEFOREHAND)
+        and not says(f"{name} {name.lower()}", said.PART | said.BEFOREHAND | {"xg"})
         and not any(map(str.isdecimal, words(name)))
     }
     return {c: places.get(c) for c in sorted(names, key=lambda c: places.get(c, len(_DECIDERS)))}

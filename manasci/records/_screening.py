@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
@@ -92,6 +92,7 @@ def reasons_from_values(
     result: NDArray[np.floating],
     who: NDArray[np.integer] | None,
     *,
+    scores: NDArray[np.floating] | None,
     vouched: Collection[str],
     are_attributes: bool,
     has_statistics: bool,
@@ -105,7 +106,7 @@ def reasons_from_values(
     steady = {c.headers for c in paired if is_steady(c.values, who, is_text=bool(c.names))}
     # Beside kills and gold, a level is the one that was reached by the end.
     known = said.BEFOREHAND - {"level"} if has_statistics else said.BEFOREHAND
-    beforehand = steady | {c.headers for c in columns if says(c.name, known)}
+    beforehand = steady | {c.headers for c in columns if says(c.name, known | said.WEATHER)}
     if are_attributes and not has_statistics:
         beforehand |= {trait.headers for trait in paired}
     unknown = [c for c in columns if c.headers not in beforehand and c.names is None]
@@ -114,6 +115,8 @@ def reasons_from_values(
     for column in columns:
         if column.names is None and (reason := _only_counts(column)):
             reasons[column.headers] = reason
+        if scores is not None and column.names is None and _is_made_of(scores, column.values[:, 0]):
+            reasons[column.headers] = BY_VALUES
         if column.names and column.headers in steady and who is not None:
             # With few games for each member, what members have in common is worth keeping.
             is_useful = who.size < 30 * len(np.unique(who)) and len(column.names) <= 20
@@ -132,7 +135,14 @@ def reasons_from_values(
         elif any(_gives_away(v, column.names is None, won) for v in column.values[rows].T):
             reasons[column.headers] = LEAK
     doubtful = [column for column in unknown if reasons.get(column.headers) != LEAK]
-    return reasons | dict.fromkeys(_leaking_pairs(doubtful, rows, won), LEAK)
+    ratings = [column for column in paired if column.headers in beforehand and not column.names]
+    leaks = _leaking_pairs(doubtful, rows, won) | _updated_ratings(ratings, rows, won)
+    return reasons | dict.fromkeys(leaks, LEAK)
+
+
+def _is_made_of(scores: NDArray, values: NDArray) -> bool:
+    a, b = scores.T
+    return any((values == made).mean() > 0.95 for made in (a + b, abs(a - b)))
 
 
 def _correlation(first: NDArray, second: NDArray) -> float:
@@ -177,13 +187,15 @@ def _statistics(
         is_trait, is_flag = len(column.headers) == 2, values.nunique() <= 2
         lead = column.values[:, 0] - column.values[:, 1] if is_trait else column.values[:, 0]
         link = abs(_correlation(lead, result))
-        follows = link > (3 / np.sqrt(len(result)) if is_trait else 0.3)
         is_even = not is_flag and values.kurt() < -0.95 and abs(values.skew()) < 0.3
-        is_whole = is_trait and (values % 1 == 0).all()
+        is_whole = (values % 1 == 0).all()
         is_tally = is_whole and 0.5 * values.mean() < values.var() < 4 * values.mean() < 400
-        if not is_even and (follows or is_whole):
+        # In a log that one team keeps, its shots have no twin.
+        is_sided = is_trait or (is_tally and not is_flag and who is not None)
+        follows = link > (3 / np.sqrt(len(result)) if is_sided else 0.3)
+        if not is_even and (follows or (is_trait and is_whole)):
             suspects.append(column.headers)
-            has_statistics |= is_trait and follows and not is_flag and (is_tally or who is not None)
+            has_statistics |= is_sided and follows and not is_flag and (is_tally or who is not None)
     return suspects if has_statistics else []
 
 
@@ -232,10 +244,21 @@ def _gives_away(values: NDArray, is_number: bool, won: NDArray[np.bool_]) -> boo
 def _leaking_pairs(columns: Sequence[Column], rows: NDArray, won: NDArray) -> set[tuple[str, ...]]:
     """Columns such as two scores, of which the larger names the winner."""
     numbers = [(c.headers, values) for c in columns for values in c.values[rows].T]
-    found = set()
-    for (first, one), (second, other) in combinations(numbers, 2):
-        agreement = np.sign(one - other) * np.where(won, 1, -1)
-        right, wrong = (agreement > 0).mean(), (agreement < 0).mean()
-        if right + wrong > 0.7 and min(right, wrong) < 0.12 * min(won.mean(), 1 - won.mean()):
-            found |= {first, second}
-    return found
+    pairs = combinations(numbers, 2)
+    return {h for (a, one), (b, other) in pairs if _settles(one - other, won) for h in (a, b)}
+
+
+def _updated_ratings(
+    ratings: Sequence[Column], rows: NDArray, won: NDArray
+) -> set[tuple[str, ...]]:
+    """Ratings from after the game: side A's stands above another of its ratings when A has won."""
+    pairs = permutations([(c.headers, c.values[rows, 0]) for c in ratings], 2)
+    return {later for (later, one), (_, other) in pairs if _settles(one - other, won) > 0}
+
+
+def _settles(gap: NDArray, won: NDArray) -> int:
+    """1 if a positive gap all but means that A won, -1 if it means that A lost, and otherwise 0."""
+    agreement = np.sign(gap) * np.where(won, 1, -1)
+    right, wrong = (agreement > 0).mean(), (agreement < 0).mean()
+    is_clear = right + wrong > 0.7 and min(right, wrong) < 0.12 * min(won.mean(), 1 - won.mean())
+    return int(np.sign(right - wrong)) if is_clear else 0

@@ -210,3 +210,13 @@ def find_twins(headers: Sequence[str], labels: tuple[str, str]) -> dict[tuple[st
             if rival != found and rival in free and found in free:
                 twins[free.pop(found), free.pop(rival)] = name
     return twins
+
+
+def repeated_twins(
+    columns: list[str], free: Sequence[str], sides: tuple[Side, Side]
+) -> dict[tuple[str, str], str]:
+    """Twins under one header, in the order of their sides: `Visitor`, `PTS`, `Home`, `PTS`."""
+    a, b = (min(map(columns.index, side.columns), default=0) for side in sides)
+    # A second column is `PTS (2)` to `Table`, and `PTS.1` to pandas.
+    pairs = [(c, c + mark) for c in free for mark in (" (2)", ".1") if c + mark in free]
+    return {(pair if a < b else pair[::-1]): pair[0] for pair in pairs if a != b}

@@ -27,6 +27,7 @@ from manasci.records._vocabulary import says
 
 Columns = str | Sequence[str] | None
 
+_LEAST_ID = 100_000  # Numbers this large name a member, and do not count one.
 _NOT_MEMBERS = said.AFTERMATH | said.AFTERWARDS | {"size", "total"}
 _MEASURES = _NOT_MEMBERS | said.STATISTIC | (said.BEFOREHAND - said.ATTRIBUTE)
 _DESCRIPTORS = said.ATTRIBUTE | {"name", "id", "country", "stance", "character", "score", "rating"}
@@ -265,6 +266,6 @@ def _fixed_total(counts: dict[str, np.ndarray]) -> list[str]:
         kept = [column for column in widest if column not in strays]
         if len(kept) > 1 and np.nanvar(counts[kept[1]]) > 0:
             rest = total - np.nansum([counts[column] for column in strays], axis=0)
-            if (rest == np.median(rest)).mean() > 0.9 and np.median(rest) > 0:
+            if (rest == np.median(rest)).mean() > 0.9 and 0 < np.median(rest) < _LEAST_ID:
                 return kept
     return []

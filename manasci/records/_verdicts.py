@@ -24,6 +24,7 @@ Twins = Mapping[tuple[str, str], str]
 _LEVEL = {"d", "1/2", "1/2-1/2", "0.5-0.5", "both bad", "bothbad"}
 # Once or twice in a log, one of these could as well be a slip.
 _MAYBE_LEVEL = {"x", "t", "=", "even", "level", "equal", "split", "both", "neither", "nobody"}
+_MAYBE_LEVEL |= {"none", "no one", "no winner"}
 _NO_GAME = re.compile(r"nc|no (contest|result)|postponed|cancell?ed|abandoned|void|tbd|\*")
 
 
@@ -51,24 +52,29 @@ def read_labels(table: Table, column: str, sides: Sides, header: str | None = No
     if -1 in numbers:
         recoded |= {-1: "0", 0: "draw"}
     elif {1, 2} <= numbers and own_words(sides.labels) in (("home", "away"), ("first", "second")):
-        recoded |= dict(enumerate(sides.labels, 1))  # As on a pools coupon: 1, X or 2.
+        recoded |= dict(enumerate(("nobody", *sides.labels)))  # As on a pools coupon: 1, X or 2.
+    elif {0, 1, 2} <= numbers and own_words(sides.labels) == ("1", "2"):
+        recoded[0] = "nobody"
     if {"w", "t"} <= set(map(str.lower, texts.values())):  # Then `T` is a tie, and not true.
         texts = {at: "tie" if text in ("T", "t") else text for at, text in texts.items()}
     verdicts = np.full(len(cells.categories), UNREAD, dtype=np.int8)
     for at, text in texts.items():
-        verdicts[at] = _verdict(recoded.get(parse_number(text), text), header, sides)
-        if verdicts[at] == UNREAD and times[at] > 2 and name_key(text) in _MAYBE_LEVEL:
+        meant = recoded.get(parse_number(text), text)
+        verdicts[at] = _verdict(meant, header, sides)
+        if verdicts[at] >= BLANK and times[at] > 2 and name_key(meant) in _MAYBE_LEVEL:
             verdicts[at] = DRAWN
     return verdicts[cells.codes]
 
 
 def _verdict(text: str, header: str, sides: Sides) -> int:
     key, own = name_key(text).replace("⁄", "/"), own_words(sides.labels)
-    if (side := parse_winner(text, sides.labels, header)) is not None:
+    plain = plain_words(header, sides)
+    # Under `rikishi2_win`, 1 is a yes and not the first side.
+    is_answer = parse_flag(text) is not None and parse_winner("yes", own, plain) is not None
+    if not is_answer and (side := parse_winner(text, sides.labels, header)) is not None:
         return side
     if says(text, said.TIE) and len(key) < 30:
         return DRAWN
-    plain = plain_words(header, sides)
     # In a log kept by one player a bare `Won` is theirs, and in one of signs it is the plus side's.
     if (said.OPPONENT & set(own) or sides.a.sign) and not set(own) & set(plain.split()):
         plain = f"{own[0]} {plain}"
@@ -92,6 +98,8 @@ def plain_words(text: str, sides: Sides) -> str:
     own = own_words(sides.labels)
     a, b = ({*words(side.label), *words(next(iter(side.columns), ""))} for side in sides.both)
     meaning = {word: word[0] for word in said.SEATS if word[0] in own}
+    if "home" in own and "away" not in own:  # A `Visitor` is `A` in a column of H, D and A.
+        meaning |= dict.fromkeys(("a", "away"), own[own[0] == "home"])
     if own[0][:1] != own[1][:1] and said.OPPONENT.isdisjoint(own):
         meaning |= {label[0]: label for label in own if label[:1].isalpha()}
     shared = (a & b) - set(own) - said.OUTCOME

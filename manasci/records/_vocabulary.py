@@ -32,19 +32,20 @@ NOTE = _set("note notes comment comments remark remarks url description")
 
 SCORE = _set("score goals points pts sets games maps frames legs runs g ftg tore goles gols buts")
 PART = _set("half halftime ht period quarter inning penalty penalties shootout extra expected")
-ODDS = _set("odds moneyline ev bet betting bookmaker")
+ODDS = _set("odds moneyline spread ev bet betting bookmaker")
 # A header is judged by the first of these three that has one of its words.
 AFTERWARDS = _set("final remaining survivors after post gained")
 BEFOREHAND = ATTRIBUTE | _set(
     "rating elo mmr rank ranking seed level age height weight reach avg average prev previous "
     "prior pre before career streak form rest power strength skill attack defence defense speed"
 )
+WEATHER = _set("temp temperature wind humidity rain altitude")
 AFTERMATH = OUTCOME | _set("score goals points pts kills deaths margin mvp duration turns rounds")
 STATISTIC = AFTERMATH | (SCORE - {"g"}) | (PART - {"ht"})  # `ht` is also a height.
 STATISTIC |= _set(
     "assists minutes moves opening termination finish method shots corners fouls offsides xg "
     "possession saves passes tackles bookings aces rebounds turnovers steals blocks hits errors "
-    "strikes takedowns knockdowns landed dealt gpm xpm wards"
+    "strikes takedowns knockdowns landed dealt gpm xpm wards overtime"
 )
 FIRST_TO = _set("blood kill goal tower baron dragon inhibitor herald")  # As in `firstBlood`.
 

@@ -1,6 +1,7 @@
 """The many ways in which a log gives its results and its dates."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from manasci import InputError
@@ -21,6 +22,9 @@ PLAYED = TEAMS.assign(home_score=SEASON.goals[0], away_score=SEASON.goals[1])
         ("Home", "Away", "Result", ("1", "X", "2")),
         ("Home", "Away", "Outcome", ("Home win", "Match drawn", "Away win")),
         ("Home", "Away", "home_result", ("1", "0", "-1")),
+        ("Home", "Visitor", "Result", ("H", "D", "A")),
+        ("player1", "player2", "winner", ("1", "0", "2")),
+        ("player_a", "player_b", "winner", ("A", "None", "B")),
         ("White", "Black", "Result", ("1-0", "1/2-1/2", "0-1")),
         ("White", "Black", "Result", ("1–0", "½–½", "0–1")),
         ("White", "Black", "White result", ("1", "0.5", "0")),
@@ -41,6 +45,7 @@ def test_ties(a, b, header, labels):
         (("home_team", "away_team"), ("home_win", None, "away_win")),
         (("home_team", "away_team"), ("home_win", "is_draw", None)),
         (("home_team", "away_team"), ("home", "tie", "away")),
+        (("rikishi1", "rikishi2"), ("rikishi1_win", None, "rikishi2_win")),
         (("HomeTeam", "AwayTeam"), ("result_H", "result_D", "result_A")),
     ],
 )
@@ -88,6 +93,16 @@ def test_two_result_columns_that_disagree_are_reported():
 def test_a_score_in_one_cell():
     log = read_games(TEAMS.assign(Score=[f"{a}–{b}" for a, b in SEASON.goals.T]))
     assert (log.scores == SEASON.goals.T).all() and (log.result == SEASON.result).all()
+
+
+@pytest.mark.parametrize("second", ["{}", "{}.1"])
+def test_two_scores_under_one_header_follow_their_teams(second):
+    frame = pd.DataFrame([TEAMS["away_team"], SEASON.goals[1], SEASON.shots[1] / 9]).T
+    frame[[3, 4, 5]] = np.c_[TEAMS["home_team"], SEASON.goals[0], SEASON.shots[0] / 9]
+    frame.columns = ["Away", "G", "xG", "Home", second.format("G"), second.format("xG")]
+    log = read_games(frame)
+    assert log.labels == ("Away", "Home") and (log.scores == SEASON.goals[::-1].T).all()
+    assert not log.traits and not log.context
 
 
 def with_two_scores(first, second):

@@ -115,6 +115,28 @@ def test_fixtures_with_grounds_and_expected_goals(season):
     assert (log.scores == season.goals.T).all() and not log.traits and not log.context
 
 
+def test_long_numbers_name_teams_and_do_not_count_them(season):
+    frame = pd.DataFrame({"ID_home": season.a, "ID_away": season.b}) + 1_610_612_737
+    frame = frame.assign(SEASON_home=2024, SEASON_away=2024, home_win=season.won)
+    log = read_games(frame.assign(AST_home=season.shots[0], AST_away=season.shots[1]))
+    assert (log.games.a.indices == season.a).all() and not log.traits
+
+
+def test_a_rating_from_after_the_game_is_left_out(season):
+    home, away = season.rating(season.a), season.rating(season.b)
+    change = np.where(season.won, 4, -4)
+    frame = season.teams().assign(home_elo_n=home + change, away_elo_n=away - change)
+    log = read_games(frame.assign(home_elo_i=home, away_elo_i=away, home_win=season.won))
+    assert names(log.traits) == ["elo i"]
+
+
+def test_a_statistic_with_no_twin_is_left_out_and_the_weather_is_not(season):
+    shots = season.random.poisson(3 + 2 * season.goals[0])
+    frame = season.teams().assign(home_score=season.goals[0], away_score=season.goals[1])
+    frame = frame.assign(Sh=shots, total=season.goals.sum(axis=0), temp=shots + 3)
+    assert names(read_games(frame).context) == ["temp"]
+
+
 def test_chess(season):
     log = read_games(frame := season.chess())
     assert_one_against_one(log)
