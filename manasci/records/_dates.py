@@ -12,13 +12,22 @@ from numpy.typing import NDArray
 
 from manasci.records._numbers import parse_number
 
-# How each month's name starts in English, German, Dutch, French, Spanish, Portuguese and Italian.
+# How each month's name starts, without accents, in the languages that docs/files.md lists.
 _MONTHS = [
-    re.compile(rf"(?:{starts})[a-z]{{0,7}}")
+    re.compile(rf"(?:{starts})\w{{0,7}}")
     for starts in (
-        *("jan|ene|gen", "feb|fev", "mar(?!t[ei][sd]|di)|mrz|mrt|maa?rt|maer", "apr|avr|abr"),
-        *("may|mai|mei|mag", "jun|juin|giu", "jul|juil|lug", "aug|aou|ago", "sep|set"),
-        *("oct|okt|ott|out", "nov", "dec|dez|dic"),
+        "jan|ene|gen|stycz|led|янв",
+        "feb|fev|lut|unor|фев",
+        "mar(?!t[ei][sd]|di)|mrz|mrt|maa?rt|maer|brez|мар",
+        "apr|avr|abr|kwie|dub|апр",
+        "may|mai|mei|mag|maj|kvet|ма[яи]",
+        "jun|juin|giu|czerw|cerv(?!en[ce])|июн",
+        "jul|juil|lug|lip|cerven[ce]|июл",
+        "aug|aou|ago|sierp|srp|авг",
+        "sep|set|wrze|zari|сен",
+        "oct|okt|ott|out|pazdz|rij|окт",
+        "nov|listop|ноя",
+        "dec|dez|dic|grud|prosi|дек",
     )
 ]
 _HOURS_AHEAD = {"bst": 1, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "eet": 2, "eest": 3}
@@ -106,7 +115,7 @@ def _readings(text: str) -> list[datetime | None]:
         time = _time_in_utc(clock)
         text = f"{text[: clock.start()]} {clock['zone'] or ''} {text[clock.end() :]}"
     numbers = re.findall(r"[0-9]+", text)
-    names = re.findall(r"[a-z]{3,}", text)
+    names = re.findall(r"[a-zа-я]{3,}", text)
     months = [at for name in names for at, month in enumerate(_MONTHS, 1) if month.fullmatch(name)]
     if months and len(numbers) == 2:
         day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers

@@ -56,7 +56,9 @@ def extra_rows(table: Table) -> dict[int, str]:
         np.flatnonzero((labels > 0) & (texts == labels)).tolist(), "a totals row"
     )
     for at in range(len(table) - 1, max(1, len(table) - 6), -1):
-        if at not in reasons and not (texts[at] <= 1 and _sums_up(table, at, texts)):
+        # Just under a sure total, `Max` is no student.
+        in_block = labels[max(at - 3, 0) : at].any()
+        if at not in reasons and not (texts[at] <= 1 and _sums_up(table, at, texts, in_block)):
             break
         reasons[at] = "a totals row"
     reasons |= dict.fromkeys(np.flatnonzero(2 * headers > filled).tolist(), "a repeated header")
@@ -73,7 +75,7 @@ def _kind(text: str, header: str) -> tuple[bool, bool, bool, bool]:
     return True, True, repeats, bool(_LABEL.fullmatch(name_key(text)))
 
 
-def _sums_up(table: Table, at: int, texts: NDArray[np.int16]) -> bool:
+def _sums_up(table: Table, at: int, texts: NDArray[np.int16], in_block: bool) -> bool:
     """Whether a row has a doubtful label or none, and a number that sums up the rows above it."""
     row = table.cells.iloc[at]
     label = next((name_key(text) for text in row if any(map(str.isalpha, text))), "")
@@ -91,6 +93,7 @@ def _sums_up(table: Table, at: int, texts: NDArray[np.int16]) -> bool:
             return True
         # A student called Max may well have the highest mark, but then has all his other cells.
         summaries = above.agg(["mean", "median", "min", "max", "count"]) if above.count() else []
-        if label and usual_texts > 1 and np.isclose(number, summaries, atol=0.051).any():
+        is_no_name = label and (usual_texts > 1 or in_block)
+        if is_no_name and np.isclose(number, summaries, atol=0.051).any():
             return True
     return False

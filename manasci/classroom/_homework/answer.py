@@ -44,6 +44,7 @@ class Answer:
     file: str = ""
     hand_in: HandIn | None = None
     fault: Unreadable | None = None
+    doubt: str | None = None  # What the instructor should check, even if it can be marked.
 
     @property
     def place(self) -> str:

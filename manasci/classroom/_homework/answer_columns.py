@@ -89,6 +89,24 @@ def find_answer_columns(table: Table, worlds: Sequence[World], skip: Collection[
     return _the_only(candidates, holds, table)
 
 
+def other_picks(
+    table: Table, worlds: Sequence[World], answer: list[str], skip: Collection[str]
+) -> dict[int, str]:
+    """The rows with three other spells outside the answer, each with that column's header.
+
+    A column in which only a student or two gave spells is no candidate, yet may hold their pick.
+    """
+    contents, found = _Contents(worlds), {}
+    for column in table.columns:
+        is_the_rivals = _RIVALS.search(name_key(column))
+        if column not in (*answer, *skip) and not (
+            is_the_rivals or _is_the_quizs_own(column, table)
+        ):
+            agreement = contents.agreement(table, column, answer)
+            found |= {row: column for row, agrees in agreement.items() if not agrees}
+    return found
+
+
 def _the_only(candidates: list[list[str]], holds: dict[str, Holds], table: Table) -> list[str]:
     if not candidates:
         raise InputError(
@@ -144,13 +162,23 @@ class _Contents:
 
     def repeats(self, table: Table, column: str, answer: list[str]) -> bool:
         """Whether every list of three in the column's prose is that row's answer over again."""
-        agree = []
-        for prose, *cells in zip(*map(table.text, (column, *answer)), strict=True):
-            typed = [name_key(part) for cell in cells for part in split(cell)]
-            for names in self._lists(prose):
-                if len(names) >= LOADOUT_SIZE:
-                    agree.append(all(any(part in name for part in typed) for name in names))
-        return bool(agree) and all(agree)
+        agreement = self.agreement(table, column, answer)
+        return bool(agreement) and all(agreement.values())
+
+    def agreement(self, table: Table, column: str, answer: list[str]) -> dict[int, bool]:
+        """For each row that lists three spells under `column`, whether they are its answer."""
+        found = {}
+        lists_of = cache(self._lists)
+        rows = zip(table.cells.index, *map(table.text, (column, *answer)), strict=True)
+        for row, prose, *cells in rows:
+            if named := [
+                n for names in lists_of(prose) if len(names) >= LOADOUT_SIZE for n in names
+            ]:
+                typed = [name_key(part) for cell in cells for part in split(cell)]
+                found[row] = all(
+                    any(part in name or name in part for part in typed) for name in named
+                )
+        return found
 
     def _of_cell(self, text: str) -> Holds:
         parts = split(text)

@@ -112,6 +112,8 @@ def _mark(answer: Answer, scale_of: Callable[[World], Scale]) -> Mark:
         mark.spells, from_prose = read_pick(answer.text, student.world)
         if from_prose:
             mark.flag("The spells were taken from a longer text. Check that they are the pick.")
+        if answer.doubt:
+            mark.flag(answer.doubt)
         mark.pick = scale_of(student.world).of(mark.spells)
         if answer.hand_in and student.task:
             mark.model = score_model(answer.hand_in, student.world, student.task, mark.pick)

@@ -1,6 +1,7 @@
 """Who each row of a roster or an answer sheet is about, and which rows are about nobody."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -44,10 +45,21 @@ _ANOTHERS = re.compile(
     r"supervisor|partner|grader|points|feedback|score|spells?)\b"
 )
 _NO_ID = {"", "-", "anonymous", "n/a", "na", "none", "null", "nan", "unknown"}
-_TEST_STUDENT = re.compile(r"test student|student test|.*\bpreview ?user\b.*")
+_TEST_STUDENT = re.compile(
+    r"(test|demo) student|student (test|demo)|.*\bpreview ?user\b.*|"
+    r"(?=.*estudiante).*\bprueba\b.*|(?=.*etudiant).*\btest\b.*|teststudent"
+)
+_STAFF = re.compile(
+    r"ta|teaching assistant|(non-editing )?teacher|instructor|lecturer|professor|tutor|grader|"
+    r"observer|(course )?designer|course builder|manager|admin(istrator)?"
+)
+_HEADING = re.compile(
+    r"(section|group|class|tutorial|lab|page) (\w|\w*\d.*)|"
+    r"(generated|printed|exported|downloaded|created|updated|last updated) (on|at|by|\d).*"
+)
 _GRADEBOOK_LABEL = re.compile(
     r"points?( possible)?|(possible|max(imum)?) points|(manual|automatic) posting|muted|"
-    r"read only|(due )?date"
+    r"read only|(due )?date|puntos posibles|points possibles|mogliche punkte|pontos possiveis"
 )
 
 
@@ -139,6 +151,7 @@ def people_in(table: Table, names: pd.Series | None, columns: list[str]) -> dict
 def rows_of_nobody(table: Table, people: dict[int, Person]) -> list[dict[str, object]]:
     """The rows that are not students: for each, its `row`, `name` and `reason`."""
     reasons = extra_rows(table)
+    roles = _staff_roles(table)
     found: list[dict[str, object]] = []
     for (row, person), cells in zip(people.items(), table.cells.to_numpy(), strict=True):
         name = " ".join(name_words(person.name[:200]))
@@ -148,8 +161,24 @@ def rows_of_nobody(table: Table, people: dict[int, Person]) -> list[dict[str, ob
         has_id = any(text != start for text in person.ids.values())
         if _TEST_STUDENT.fullmatch(name):
             reasons[row] = "the course site's test student"
-        elif is_label and not has_id:
+        elif (is_label and not has_id) or start.startswith('{"ImportId"'):
             reasons[row] = "a gradebook's row of settings"
+        elif _HEADING.fullmatch(name or name_key(start)) and _stands_alone(cells, table):
+            reasons[row] = "a heading or a footer"
+        elif row in roles:
+            reasons[row] = f"a member of staff ({roles[row]})"
         if row in reasons:
             found.append({"row": row, "name": person.name or start, "reason": reasons[row]})
     return found
+
+
+def _stands_alone(cells: Sequence[str], table: Table) -> bool:
+    return sum(map(bool, cells)) == 1 < len(table.columns)
+
+
+def _staff_roles(table: Table) -> dict[int, str]:
+    """The rows whose role is not a student's, in a list of everyone on the course."""
+    headed = [c for c in table.columns if header_key(c) in ("role", "roles", "courserole")]
+    roles = {row: role for column in headed for row, role in table.text(column).items()}
+    staff = {row: role for row, role in roles.items() if _STAFF.fullmatch(name_key(role))}
+    return staff if len(staff) < len(roles) else {}

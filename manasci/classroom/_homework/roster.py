@@ -75,6 +75,12 @@ def read_roster(path: str | Path, encoding: str | None = None) -> Roster:
         raise _wrong_size(path, len(people))
     if table.assumed_encoding:
         _check_accents([person.name for person in people.values()], table.source)
+    if 0 < 2 * len(bare := [p.name for p in people.values() if not p.ids]) < len(people):
+        warnings.warn(
+            f"Unlike the others, {listed(bare, 8)} came with no email or id. "
+            "Each is taken to be a student, so check that they are.",
+            stacklevel=3,
+        )
     read = columns if names is None else [str(names.name), *columns]
     return Roster(list(people.values()), read, left_out)
 

@@ -8,12 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from manasci._errors import InputError
-from manasci._text import listed
+from manasci._text import listed, quoted
 from manasci.classroom._homework.answer import Answer, Answers
 from manasci.classroom._homework.answer_columns import (
     asks_for_spells,
     chosen_columns,
     find_answer_columns,
+    other_picks,
 )
 from manasci.classroom._homework.no_roster import match_without_key
 from manasci.classroom._homework.order import find_order, is_response_number
@@ -86,8 +87,14 @@ def read_sheet(
     for row in overflowing:
         note = "Put quotes round any cell that holds a comma."
         faults[row] = Unreadable("more cells than headers", note)
+    doubts = {
+        row: f"Other spells stand under {quoted(column)}. Check which three are the pick."
+        for row, column in ({} if answer else other_picks(table, worlds, columns, who)).items()
+    }
     answers = [
-        Answer(person.label, match, order[row], text, row, fault=faults.get(row))
+        Answer(
+            person.label, match, order[row], text, row, fault=faults.get(row), doubt=doubts.get(row)
+        )
         for (row, person), match, text in zip(people.items(), matches, texts, strict=True)
     ]
     return Answers(answers, [*who, *dated_by, *columns], left_out, by_position=not dated_by)

@@ -71,6 +71,22 @@ GRADEBOOKS = {
         ["First Name + Last Name", "Username", "Student ID"],
         [3],
     ),
+    "with staff": (
+        "Name,SID,Role\nAda Reed,11,Student\nTutor One,3,TA\nBo Lee,12,Student\n"
+        "Demo Student,9,Student\n",
+        ["Name", "SID"],
+        [3, 5],
+    ),
+    "headings": (
+        "No,Name,ID\n,Section A,\n1,Ada Reed,11\n2,Bo Lee,12\nPrinted on 2026-10-02,,\n",
+        ["Name", "ID"],
+        [2, 5],
+    ),
+    "summary": (
+        "Name,Mark\nAda Reed,70\nBo Lee,80\nAverage,75\nMax,80\nMin,70\n",
+        ["Name"],
+        [4, 5, 6],
+    ),
     "two sections": (
         "name,id,points\nAda Reed,11,1\nname,id,points\nBo Lee,12,2\nAda Reed,11,1\nTotal,,4\n",
         ["name", "id"],
@@ -140,3 +156,9 @@ def test_what_could_be_prose_is_refused_as_a_name(tmp_path, name, saved_as):
     with pytest.raises(InputError, match="--encoding"):
         read_roster(path)
     assert read_roster(path, saved_as).people[1].name == f"{name} Lee"
+
+
+def test_a_lone_row_with_no_id_is_kept_and_shown(tmp_path):
+    (path := tmp_path / "roster.csv").write_text("name,id\nPunkty,\nAda Reed,11\nBo Lee,12\n")
+    with pytest.warns(UserWarning, match="'Punkty' came with no email or id"):
+        assert len(read_roster(path).people) == 3

@@ -184,3 +184,11 @@ def test_one_email_under_two_names_is_one_student_and_is_flagged(read):
         ["marked", True],
         ["not marked", False],
     ]
+
+
+def test_one_students_second_pick_in_another_column_is_flagged(tmp_path):
+    rows = [f"S 0,{OTHER},{PICK}", *(f"S {n},{PICK},no" for n in range(1, 12))]
+    (path := tmp_path / "a.csv").write_text("\n".join(["Name,Answer,Second thoughts", *rows]))
+    flagged = grade(path).query("check")
+    assert flagged["name"].tolist() == ["S 0"] and "'Second thoughts'" in flagged["note"].item()
+    assert not grade(path, answer="Answer")["check"].any()
