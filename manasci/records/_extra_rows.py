@@ -57,7 +57,7 @@ def extra_rows(table: Table) -> dict[int, str]:
     )
     for at in range(len(table) - 1, max(1, len(table) - 6), -1):
         # Just under a sure total, `Max` is no student.
-        in_block = labels[max(at - 3, 0) : at].any()
+        in_block = bool(labels[max(at - 3, 0) : at].any())
         if at not in reasons and not (texts[at] <= 1 and _sums_up(table, at, texts, in_block)):
             break
         reasons[at] = "a totals row"

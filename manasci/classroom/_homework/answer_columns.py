@@ -96,7 +96,8 @@ def other_picks(
 
     A column in which only a student or two gave spells is no candidate, yet may hold their pick.
     """
-    contents, found = _Contents(worlds), {}
+    contents = _Contents(worlds)
+    found: dict[int, str] = {}
     for column in table.columns:
         is_the_rivals = _RIVALS.search(name_key(column))
         if column not in (*answer, *skip) and not (
