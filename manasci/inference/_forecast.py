@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from manasci._errors import InputError
-from manasci._numbers import Array, checked_level, seeded
+from manasci._numbers import Array, checked_level
 from manasci.inference._likelihood import expected_result
 from manasci.inference._sample import as_numbers, checked_rows, column
 
@@ -98,10 +98,7 @@ def _chances(fit: "Fit", options: Any, count: int, seed: int) -> Array:
         points = uncertainty.points(count, seed)
         distinct, copies = np.unique(points, axis=0, return_inverse=True)
         means = np.array([predictor.mean(each) for each in distinct])[copies.ravel()]
-    if fit.model._is_simulator:
-        noise = predictor.noise(means) * seeded(seed).standard_normal(means.shape)
-        means = likelihood.inside(means + noise)
-    return expected_result(likelihood, means)
+    return expected_result(likelihood, predictor.with_noise(means, seed))
 
 
 def _shares(weights: Any, count: int) -> Array:

@@ -37,9 +37,9 @@ class Predictor:
         function = self.model._approximation if approximate else None
         return self._checked(self.call(function or self.model._function, point), point)
 
-    def noise(self, mean: Array) -> Array:
-        """The standard error with which each mean is worked out."""
-        return np.zeros_like(mean)
+    def with_noise(self, means: Array, seed: int) -> Array:
+        """The means, moved by a draw of the error with which they were worked out, if any."""
+        return means
 
     def slopes(self, point: Array, mean: Array, free: Array) -> Slopes:
         """`mean` is the mean at the point. Columns that are not `free` may be left at zero."""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from manasci._errors import InputError
-from manasci._numbers import Array
+from manasci._numbers import Array, seeded
 from manasci.inference._predictor import Predictor
 from manasci.inference._sample import take
 
@@ -37,8 +37,9 @@ class SimulatedPredictor(Predictor):
         # Half a win and half a loss also cancel the leading bias of a simulated log-likelihood.
         return ((wins + 0.5) / (self._plays + 1))[self._kind]
 
-    def noise(self, mean: Array) -> Array:
-        return np.sqrt(mean * (1 - mean) / self._plays)
+    def with_noise(self, means: Array, seed: int) -> Array:
+        error = np.sqrt(means * (1 - means) / self._plays)
+        return self.likelihood.inside(means + error * seeded(seed).standard_normal(means.shape))
 
     @property
     def extra_variance(self) -> float:

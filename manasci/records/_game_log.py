@@ -217,10 +217,14 @@ class GameLog:
                 brings = (lineups.a + lineups.b)[:, [at]].toarray().ravel() > 0
                 table.reject(None, brings, f"has {quoted(member)}, which is not in {self.source}")
         counts = [side @ renumber.tocsr() for side in (lineups.a, lineups.b)]
+        sizes = np.r_[self.games.a.sum(axis=1), self.games.b.sum(axis=1)].astype(int)
+        usual = " to ".join(map(str, sorted({sizes.min(), sizes.max()})))
         for label, side in zip(self.labels, counts, strict=True):
             size = side.sum(axis=1)
-            if self.members and self.form != "counts":
-                table.reject(None, size == 0, f"has no line-up for {label}. Fill it in")
+            is_empty = (size == 0) & (sizes.min() > 0)
+            table.reject(None, is_empty, f"has no line-up for {label}. Fill it in")
+            problem = f"gives {label} too many or too few. The log's sides have {usual} members"
+            table.reject(None, (size < sizes.min()) | (size > sizes.max()), problem)
         return counts
 
 

@@ -222,6 +222,15 @@ def test_options_are_numbered_as_the_log_is(gladiators):
         log.read_options(listed.drop(columns="Red_Race"))
 
 
+@pytest.mark.parametrize(("copies", "cause"), [(0, "no line-up for A"), (2, "sides have 3 mem")])
+def test_options_must_have_sides_of_the_logs_size(toy, copies, cause):
+    frame = toy.flags("A {}", "B {}")
+    log = read_games(frame.assign(Winner=toy.say("A", "B")))
+    frame.iloc[4, :8] = copies
+    with pytest.raises(InputError, match=f"row 4: .*{cause}"):
+        log.read_options(frame)
+
+
 def test_options_fill_in_what_they_do_not_give(season):
     log = read_games(season.chess())
     listed = pd.DataFrame({"white_id": ["ilex", "Elm"], "black_id": "Fir", "rated": ["no", ""]})
