@@ -157,6 +157,16 @@ class Matches:
         """How much more of each column side A has than side B."""
         return self.a - self.b
 
+    @cached_property
+    def settings(self) -> Array:
+        """The context that changes what members are worth, centred and scaled.
+
+        `edge` ends with `lead` times each of these columns.
+        """
+        layout = self.layout
+        context = (self.games.context - layout.context_centre) / layout.context_scale
+        return context[:, layout.interplay]
+
 
 def _places(feature: Feature) -> list[int]:
     return list(range(feature.place.start, feature.place.stop))

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.special import expit
 
 from manasci.advice import Layout, mechanisms
 from manasci.advice.mechanisms import _counters, _knockout, _scores, _strength, _threshold
@@ -83,6 +84,21 @@ def test_without_an_edge_swapping_the_sides_swaps_the_chances(rows, module):
     swapped = rows.layout.encode(rows.games.mirrored())
     total = module.predict(rows, **numbers) + module.predict(swapped, **numbers)
     assert np.allclose(total, 1, atol=1e-5)
+
+
+def test_a_setting_helps_a_member_only_in_its_own_duels():
+    game = MadeUpGame("knockout", 6, 3, terrain=True)
+    game.names = list("ABCDEF")
+    log = read_games(frame := game.log(60))
+    rows = Layout.learn(log, seated=False, interplay=log.context).encode(log.games)
+    in_marsh = log.feature("Map").categories.index("Marsh")
+    edge = np.zeros((2, 6))
+    edge[in_marsh] = game.marsh
+    strength = 2 * game.strength + rows.layout.context_centre[in_marsh] * game.marsh
+    pair = expit(game.table[np.triu_indices(6, 1)])
+    a, b = (frame.filter(like=side).map(game.names.index).to_numpy() for side in ("Home", "Away"))
+    true = game.chance(a, b, (frame["Map"] == "Marsh").to_numpy())
+    assert _knockout.predict(rows, strength, pair, edge.ravel()) == pytest.approx(true, abs=1e-5)
 
 
 def test_strength_for_one_against_one_is_choixs_bradley_terry():

@@ -9,6 +9,7 @@ from manasci.advice._matches import Layout, Matches, Matrix
 from manasci.advice.mechanisms._shared import (
     TOLERANCE,
     for_each_circumstance,
+    side_by_side,
     times,
 )
 from manasci.advice.mechanisms._survivors import last_side_standing, seated_teams
@@ -26,12 +27,17 @@ def duel_chances(rows: Matches, strength: Array, pair: Array, edge: Array) -> li
     """For each size of game: its rows, both teams, and P(A's ith beats B's jth) as [i, j, game]."""
     members = rows.layout.members
     table = duel_table(strength[:members], pair)
-    # The circumstances, and the traits of a whole side, tilt every duel in the game.
-    tilt = rows.edge @ edge + rows.lead[:, members:] @ strength[members:]
-    return [
-        (at, a, b, expit(table[a[:, None], b[None, :]] + tilt[at]))
-        for at, a, b in seated_teams(rows.games.a, rows.games.b)
-    ]
+    plain = len(edge) - rows.settings.shape[1] * len(strength)
+    # A setting that suits a member helps in that member's own duels.
+    suited = rows.settings @ edge[plain:].reshape(-1, len(strength))
+    # The seat, and the traits of a whole side, tilt every duel in the game.
+    traits = rows.lead[:, members:] * (strength + suited)[:, members:]
+    tilt = rows.edge[:, :plain] @ edge[:plain] + traits.sum(axis=1)
+    found = []
+    for at, a, b in seated_teams(rows.games.a, rows.games.b):
+        gap = suited[at, a][:, None] - suited[at, b][None, :]
+        found.append((at, a, b, expit(table[a[:, None], b[None, :]] + gap + tilt[at])))
+    return found
 
 
 def predict(rows: Matches, strength: Array, pair: Array, edge: Array) -> Array:
@@ -63,11 +69,14 @@ def jacobian(
     by_pair = slope * np.sign(b - a) / (pair * (1 - pair))[pair_number[a, b]]
     by_tilt = np.bincount(game, slope, len(rows))
     by_member = summed(slope, a, members) - summed(slope, b, members)
-    by_trait = sparse.csr_array(times(rows.lead[:, members:], by_tilt))
+    by_trait = times(rows.lead[:, members:], by_tilt)
+    by_strength = side_by_side([by_member, by_trait])
+    by_setting = [times(by_strength, setting) for setting in rows.settings.T]
+    plain = len(edge) - len(by_setting) * len(strength)
     return chance, {
-        "strength": sparse.hstack([by_member, by_trait], format="csr"),
+        "strength": by_strength,
         "pair": summed(by_pair, pair_number[a, b], len(pair)),
-        "edge": times(rows.edge, by_tilt),
+        "edge": side_by_side([times(rows.edge[:, :plain], by_tilt), *by_setting]),
     }
 
 
