@@ -222,6 +222,7 @@ class Adviser:
             found=advice.found | _notes.search_facts(evidence, question, found),
             notes=[*advice.notes, _notes.on_the_search(question, found)],
             warnings=_cautions.on_the_search(evidence, question, found, optimism)
+            + _cautions.on_the_pick(evidence, found.lineups[first[0]])
             + advice.warnings
             + _cautions.on_the_games(evidence, found.games[first]),
         )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from manasci._numbers import Array
 from manasci._text import listed, quoted
+from manasci.advice._candidates import Lineup
 from manasci.advice._coming_game import blocks_of
 from manasci.advice._contest import Contest
 from manasci.advice._evidence import Evidence
@@ -62,7 +63,7 @@ def on_the_search(
     warnings = [warning]
     log, opponent = evidence.log, question.opponent
     if opponent:
-        most = np.maximum(*(s.max(axis=0).toarray().ravel() for s in (log.games.a, log.games.b)))
+        most = _most_copies(evidence)
         extra = [log.members[at] for at in sorted(set(opponent)) if opponent.count(at) > most[at]]
         if extra:
             warnings.append(f"--against has more copies of {listed(extra)} than the log shows.")
@@ -70,6 +71,25 @@ def on_the_search(
     if not evidence.symmetry.holds and len(opponent) not in theirs.sum(axis=1):
         warnings.append(f"No opponent in the log has size {len(opponent)}, so this is a guess.")
     return warnings
+
+
+def on_the_pick(evidence: Evidence, pick: Lineup) -> list[str]:
+    """The search keeps to the copies that the log shows, and the rules may allow more."""
+    repeated = [at for at in sorted(set(pick)) if 1 < pick.count(at) < len(pick)]
+    capped = [
+        evidence.log.members[at] for at in repeated if pick.count(at) == _most_copies(evidence)[at]
+    ]
+    if not capped:
+        return []
+    return [
+        f"The best line-up has as many copies of {listed(capped)} as the log ever shows. "
+        "If the rules allow more, try them with --options."
+    ]
+
+
+def _most_copies(evidence: Evidence) -> Array:
+    games = evidence.log.games
+    return np.maximum(*(side.max(axis=0).toarray().ravel() for side in (games.a, games.b)))
 
 
 def on_the_games(evidence: Evidence, games: Games) -> list[str]:

@@ -53,7 +53,7 @@ class Diagnosis:
             **self.signs,
         }
         found = [
-            f"{signs.get(name, f'some {name} win more or less than it predicts')} (p = {p:.1g})"
+            f"{signs.get(name, f'some {name} win more or less than it predicts')} ({_small(p)})"
             for name, p in self.p_values.items()
             if p < _ALARM
         ]
@@ -61,6 +61,11 @@ class Diagnosis:
 
     def _repr_html_(self) -> str:
         return f"<p>{html.escape(str(self))}</p>"
+
+
+def _small(p: float) -> str:
+    """Far out in the tail, the tests' approximations are good for no more than a bound."""
+    return f"p = {p:.1g}" if p >= 1e-10 else "p < 1e-10"
 
 
 def diagnose(

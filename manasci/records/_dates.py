@@ -16,16 +16,16 @@ from manasci.records._numbers import parse_number
 _MONTHS = [
     re.compile(rf"(?:{starts})\w{{0,7}}")
     for starts in (
-        "jan|ene|gen|stycz|led|янв",
-        "feb|fev|lut|unor|фев",
-        "mar(?!t[ei][sd]|di)|mrz|mrt|maa?rt|maer|brez|мар",
-        "apr|avr|abr|kwie|dub|апр",
-        "may|mai|mei|mag|maj|kvet|ма[яи]",
+        "jan|ene|gen|stycz|led(en|na)?$|янв",
+        "feb|fev|lut(y|ego)?$|unor|фев",
+        "mar(?!t[ei][sd]|di)|mrz|mrt|maa?rt|maer|brez(en|na)?$|мар",
+        "apr|avr|abr|kwie|dub(en|na)?$|апр",
+        "may|mai|mei|mag|maja?$|kvet|ма[яи]",
         "jun|juin|giu|czerw|cerv(?!en[ce])|июн",
-        "jul|juil|lug|lip|cerven[ce]|июл",
+        "jul|juil|lug|lip(iec|ca)?$|cerven[ce]|июл",
         "aug|aou|ago|sierp|srp|авг",
         "sep|set|wrze|zari|сен",
-        "oct|okt|ott|out|pazdz|rij|окт",
+        "oct|okt|ott|out|pazdz|rij(en|na)?$|окт",
         "nov|listop|ноя",
         "dec|dez|dic|grud|prosi|дек",
     )

@@ -80,7 +80,7 @@ def read_games(
     sides = find_sides(table, free, side_a, side_b)
     lineups = read_lineups(table, sides)
     free = [c for c in table.columns if c not in (*ignored, *sides.columns, *sides.repeats)]
-    twins = find_twins(free, sides.labels) | repeated_twins(table.columns, free, sides.both)
+    twins = _twins(table, free, sides)
     finder = ResultFinder(table, sides, lineups, free, twins)
     yes = None if yes_means is None else sides.named(yes_means, "--yes-means")
     found = finder.find(winner, yes, score_columns)
@@ -161,6 +161,12 @@ def read_games(
         notes=notes_on(log, found.how, timeline.column),
         warnings=log.warnings + group_warnings(log),
     )
+
+
+def _twins(table: Table, free: list[str], sides: Sides) -> Twins:
+    by_label = find_twins(free, sides.labels)
+    single = [column for column in free if not any(column in pair for pair in by_label)]
+    return by_label | repeated_twins(table, single, sides.both)
 
 
 def _swapped(values: NDArray, swap: NDArray) -> NDArray:

@@ -146,7 +146,9 @@ class ResultFinder:
         best = max((r for r in found if r.share_read > 0.5), key=merit, default=None)
         if best is None:
             return None
-        for other in found:
+        # One-hot twins both hold 0 in a draw.
+        twins = [column for pair in self._twins if best.columns[0] in pair for column in pair]
+        for other in (result for result in found if result.columns[0] not in twins):
             # A column that differs in many games is about something else, such as the toss.
             differ = np.flatnonzero(other.verdicts + best.verdicts == A_WON + B_WON)
             if 0 < len(differ) < 0.05 * (other.verdicts < DRAWN).sum():

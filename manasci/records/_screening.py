@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from itertools import combinations, permutations
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -74,7 +74,7 @@ def _reason_from_text(table: Table, name: str, header: str) -> str | None:
         return DATE
     if says(name, said.TIME) and len(texts) > 24 and not says(name, said.BEFOREHAND):
         return DATE
-    if says(name, said.ODDS) or (name != header and says(name, {"prob", "probability"})):
+    if says(name, said.ODDS | ({"spread"} if name == header else {"prob", "probability"})):
         return ODDS
     if says(name, said.AFTERWARDS) or (says(name, {"first"}) and says(name, said.FIRST_TO)):
         return BY_HEADER
@@ -102,15 +102,20 @@ def reasons_from_values(
     `who` is each side's member, in a log of one against one. `has_statistics` says that the
     headers have shown some statistics of the games, which makes others likely.
     """
+    decided = np.flatnonzero(result != 0.5)
+    rows = decided[:: -(-len(decided) // 5_000)]
+    won = result[rows] == 1
     paired = [c for c in columns if len(c.headers) == 2]
     steady = {c.headers for c in paired if is_steady(c.values, who, is_text=bool(c.names))}
     # Beside kills and gold, a level is the one that was reached by the end.
     known = said.BEFOREHAND - {"level"} if has_statistics else said.BEFOREHAND
-    beforehand = steady | {c.headers for c in columns if says(c.name, known | said.WEATHER)}
+    beforehand = steady | {c.headers for c in columns if says(c.name, known | said.CONDITIONS)}
     if are_attributes and not has_statistics:
         beforehand |= {trait.headers for trait in paired}
     unknown = [c for c in columns if c.headers not in beforehand and c.names is None]
     reasons = dict.fromkeys(_statistics(unknown, result, who, has_statistics), BY_VALUES)
+    ratings = [column for column in paired if column.headers in beforehand and not column.names]
+    reasons |= {column.headers: BY_VALUES for column in _updated_ratings(ratings, rows, won)}
     reasons |= dict.fromkeys(_odds([c for c in columns if c.headers not in steady]), ODDS)
     for column in columns:
         if column.names is None and (reason := _only_counts(column)):
@@ -126,23 +131,19 @@ def reasons_from_values(
             reasons[column.headers] = "only describes one side's member, as a home ground does"
     reasons = {headers: why for headers, why in reasons.items() if set(vouched).isdisjoint(headers)}
 
-    decided = np.flatnonzero(result != 0.5)
-    rows = decided[:: -(-len(decided) // 5_000)]
-    won = result[rows] == 1
     for column in columns:
         if len(np.unique(column.values[~np.isnan(column.values)])) < 2:
             reasons[column.headers] = "never changes"
         elif any(_gives_away(v, column.names is None, won) for v in column.values[rows].T):
             reasons[column.headers] = LEAK
     doubtful = [column for column in unknown if reasons.get(column.headers) != LEAK]
-    ratings = [column for column in paired if column.headers in beforehand and not column.names]
-    leaks = _leaking_pairs(doubtful, rows, won) | _updated_ratings(ratings, rows, won)
-    return reasons | dict.fromkeys(leaks, LEAK)
+    return reasons | dict.fromkeys(_leaking_pairs(doubtful, rows, won), LEAK)
 
 
 def _is_made_of(scores: NDArray, values: NDArray) -> bool:
     a, b = scores.T
-    return any((values == made).mean() > 0.95 for made in (a + b, abs(a - b)))
+    is_format = len(np.unique(values)) < 5  # The number of boards in a match is fixed beforehand.
+    return not is_format and any((values == made).mean() > 0.95 for made in (a + b, abs(a - b)))
 
 
 def _correlation(first: NDArray, second: NDArray) -> float:
@@ -178,10 +179,10 @@ def _statistics(
 ) -> list[tuple[str, ...]]:
     """Numbers that are new in each game and pile up around a typical value, as shots do.
 
-    A setting that someone chose or dealt is spread evenly instead. It takes one column that
-    follows the result to put the others under suspicion.
+    A setting that someone chose or dealt is spread evenly instead. It takes one pair that
+    follows the result, or two lone columns, to put the others under suspicion.
     """
-    suspects = []
+    suspects, signs = [], 0
     for column in columns:
         values = pd.Series(column.values.ravel()).dropna()
         is_trait, is_flag = len(column.headers) == 2, values.nunique() <= 2
@@ -195,8 +196,9 @@ def _statistics(
         follows = link > (3 / np.sqrt(len(result)) if is_sided else 0.3)
         if not is_even and (follows or (is_trait and is_whole)):
             suspects.append(column.headers)
-            has_statistics |= is_sided and follows and not is_flag and (is_tally or who is not None)
-    return suspects if has_statistics else []
+            if is_sided and follows and not is_flag and (is_tally or who is not None):
+                signs += len(column.headers)
+    return suspects if has_statistics or signs > 1 else []
 
 
 def _odds(columns: Sequence[Column]) -> list[tuple[str, ...]]:
@@ -248,17 +250,25 @@ def _leaking_pairs(columns: Sequence[Column], rows: NDArray, won: NDArray) -> se
     return {h for (a, one), (b, other) in pairs if _settles(one - other, won) for h in (a, b)}
 
 
-def _updated_ratings(
-    ratings: Sequence[Column], rows: NDArray, won: NDArray
-) -> set[tuple[str, ...]]:
-    """Ratings from after the game: side A's stands above another of its ratings when A has won."""
-    pairs = permutations([(c.headers, c.values[rows, 0]) for c in ratings], 2)
-    return {later for (later, one), (_, other) in pairs if _settles(one - other, won) > 0}
+def _updated_ratings(ratings: Sequence[Column], rows: NDArray, won: NDArray) -> list[Column]:
+    """Of two ratings whose gap names the winner, the one that is from after the game.
+
+    It follows the result more closely. If the other hardly follows it, that is no guide: both go.
+    """
+
+    def link(rating: Column) -> float:
+        return abs(_correlation(rating.values[rows] @ [1, -1], won.astype(float)))
+
+    found: list[Column] = []
+    for pair in combinations(ratings, 2):
+        if _settles(pair[0].values[rows, 0] - pair[1].values[rows, 0], won):
+            before, after = sorted(pair, key=link)
+            found += [after] if link(before) > 3 / np.sqrt(len(won)) else pair
+    return found
 
 
-def _settles(gap: NDArray, won: NDArray) -> int:
-    """1 if a positive gap all but means that A won, -1 if it means that A lost, and otherwise 0."""
+def _settles(gap: NDArray, won: NDArray) -> bool:
+    """Whether the sign of a gap all but names the winner."""
     agreement = np.sign(gap) * np.where(won, 1, -1)
     right, wrong = (agreement > 0).mean(), (agreement < 0).mean()
-    is_clear = right + wrong > 0.7 and min(right, wrong) < 0.12 * min(won.mean(), 1 - won.mean())
-    return int(np.sign(right - wrong)) if is_clear else 0
+    return right + wrong > 0.7 and min(right, wrong) < 0.12 * min(won.mean(), 1 - won.mean())

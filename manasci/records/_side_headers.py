@@ -167,7 +167,9 @@ def label_places(label: str, headers: Sequence[str]) -> dict[int, Places]:
 def without_padding(side: Side) -> Side:
     """`Angel Deck Count` and `Imp Deck Count` are the members `Angel` and `Imp`."""
     split = {column: header_words(rest) for column, rest in side.columns.items()}
-    for end, padding in ((0, PADDING | LEAD_INS), (-1, PADDING)):
+    # `Fog` follows the label and a lead-in in `a_spell_Fog`, but `Spell Thief A` has none.
+    lead_ins = LEAD_INS - {word for column in side.columns for word in header_words(column)[:1]}
+    for end, padding in ((0, PADDING | lead_ins), (-1, PADDING)):
         shared = {found[end] if len(found) > 1 else "" for found in split.values()}
         if len(shared) == 1 and shared <= padding:
             at = {column: end % len(found) for column, found in split.items()}
@@ -213,10 +215,14 @@ def find_twins(headers: Sequence[str], labels: tuple[str, str]) -> dict[tuple[st
 
 
 def repeated_twins(
-    columns: list[str], free: Sequence[str], sides: tuple[Side, Side]
+    table: Table, free: Sequence[str], sides: tuple[Side, Side]
 ) -> dict[tuple[str, str], str]:
     """Twins under one header, in the order of their sides: `Visitor`, `PTS`, `Home`, `PTS`."""
-    a, b = (min(map(columns.index, side.columns), default=0) for side in sides)
+    a, b = (min(map(table.columns.index, side.columns), default=0) for side in sides)
+    twins = {}
     # A second column is `PTS (2)` to `Table`, and `PTS.1` to pandas.
-    pairs = [(c, c + mark) for c in free for mark in (" (2)", ".1") if c + mark in free]
-    return {(pair if a < b else pair[::-1]): pair[0] for pair in pairs if a != b}
+    for first, mark in product(filter(table.is_numeric, free), (" (2)", ".1")):
+        second = first + mark
+        if a != b and second in free and not table.text(first).equals(table.text(second)):
+            twins[(first, second) if a < b else (second, first)] = first
+    return twins

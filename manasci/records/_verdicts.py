@@ -24,7 +24,7 @@ Twins = Mapping[tuple[str, str], str]
 _LEVEL = {"d", "1/2", "1/2-1/2", "0.5-0.5", "both bad", "bothbad"}
 # Once or twice in a log, one of these could as well be a slip.
 _MAYBE_LEVEL = {"x", "t", "=", "even", "level", "equal", "split", "both", "neither", "nobody"}
-_MAYBE_LEVEL |= {"none", "no one", "no winner"}
+_MAYBE_LEVEL |= {"no one", "no winner"}
 _NO_GAME = re.compile(r"nc|no (contest|result)|postponed|cancell?ed|abandoned|void|tbd|\*")
 
 
@@ -61,7 +61,7 @@ def read_labels(table: Table, column: str, sides: Sides, header: str | None = No
     for at, text in texts.items():
         meant = recoded.get(parse_number(text), text)
         verdicts[at] = _verdict(meant, header, sides)
-        if verdicts[at] >= BLANK and times[at] > 2 and name_key(meant) in _MAYBE_LEVEL:
+        if verdicts[at] == UNREAD and times[at] > 2 and name_key(meant) in _MAYBE_LEVEL:
             verdicts[at] = DRAWN
     return verdicts[cells.codes]
 

@@ -32,14 +32,14 @@ NOTE = _set("note notes comment comments remark remarks url description")
 
 SCORE = _set("score goals points pts sets games maps frames legs runs g ftg tore goles gols buts")
 PART = _set("half halftime ht period quarter inning penalty penalties shootout extra expected")
-ODDS = _set("odds moneyline spread ev bet betting bookmaker")
+ODDS = _set("odds moneyline ev bet betting bookmaker")
 # A header is judged by the first of these three that has one of its words.
 AFTERWARDS = _set("final remaining survivors after post gained")
 BEFOREHAND = ATTRIBUTE | _set(
     "rating elo mmr rank ranking seed level age height weight reach avg average prev previous "
     "prior pre before career streak form rest power strength skill attack defence defense speed"
 )
-WEATHER = _set("temp temperature wind humidity rain altitude")
+CONDITIONS = _set("temp temperature wind humidity rain altitude handicap")
 AFTERMATH = OUTCOME | _set("score goals points pts kills deaths margin mvp duration turns rounds")
 STATISTIC = AFTERMATH | (SCORE - {"g"}) | (PART - {"ht"})  # `ht` is also a height.
 STATISTIC |= _set(

@@ -91,6 +91,13 @@ def test_one_season_is_enough_to_show_a_home_advantage():
     assert manasci.advise(neutral, models="strength").found["advice_for"] == "either"
 
 
+def test_a_pick_at_the_logs_limit_of_copies_says_so():
+    game = MadeUpGame("strength", 8, 8, "counts", seed=3)
+    advice = manasci.advise(game.log(2_000), game.named(range(8)), models="strength")
+    strongest = game.names[game.strength.argmax()]
+    assert any(f"as many copies of '{strongest}'" in warning for warning in advice.warnings)
+
+
 def test_a_hopeless_mechanism_is_dropped_early_and_a_slow_one_skipped(monkeypatch):
     monkeypatch.setattr(_contest, "_HEAT", 6_000)
     log = MadeUpGame("threshold", 6, 7, "counts").log(15_000)

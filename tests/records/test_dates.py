@@ -29,6 +29,7 @@ from manasci.records import parse_dates
         "piątek, 2 października 2026, 14:05",
         "pátek, 2. října 2026, 14:05",
         "пятница, 2 октября 2026, 14:05",
+        "02 Oct 2026 14:05 Europe/Dublin",
         "02-Oct-26 14:05",
         "2 okt 2026 14.05.00",
         "20261002 14:05",

@@ -24,7 +24,7 @@ PLAYED = TEAMS.assign(home_score=SEASON.goals[0], away_score=SEASON.goals[1])
         ("Home", "Away", "home_result", ("1", "0", "-1")),
         ("Home", "Visitor", "Result", ("H", "D", "A")),
         ("player1", "player2", "winner", ("1", "0", "2")),
-        ("player_a", "player_b", "winner", ("A", "None", "B")),
+        ("player_a", "player_b", "winner", ("A", "No winner", "B")),
         ("White", "Black", "Result", ("1-0", "1/2-1/2", "0-1")),
         ("White", "Black", "Result", ("1–0", "½–½", "0–1")),
         ("White", "Black", "White result", ("1", "0.5", "0")),
@@ -66,6 +66,12 @@ def test_yes_and_no_under_a_named_column():
         read_games(frame, winner="success", yes_means="us")
 
 
+def test_rare_draws_in_one_hot_columns_are_no_contradiction():
+    drawn = np.arange(GAMES) % 50 == 0
+    log = read_games(TEAMS.assign(home_win=SEASON.won & ~drawn, away_win=~SEASON.won & ~drawn))
+    assert ((log.result == 0.5) == drawn).all() and not log.warnings
+
+
 def test_the_match_winner_is_preferred_to_the_toss_winner():
     toss = np.where(np.arange(GAMES) % 2, TEAMS["home_team"], TEAMS["away_team"])
     winner = SEASON.say(TEAMS["home_team"], "tie", TEAMS["away_team"])
@@ -105,6 +111,13 @@ def test_two_scores_under_one_header_follow_their_teams(second):
     assert not log.traits and not log.context
 
 
+def test_other_repeated_headers_are_no_pair():
+    half_time = PLAYED[["home_score", "away_score"]] // 2
+    dated = PLAYED.assign(Date=SEASON.days)
+    log = read_games(pd.concat([dated, half_time, dated["Date"]], axis=1))
+    assert (log.scores == SEASON.goals.T).all() and (log.dates == SEASON.days).all()
+
+
 def with_two_scores(first, second):
     pairs = {first: SEASON.shots, second: SEASON.goals}
     sides = list(enumerate(("home", "away")))
@@ -135,6 +148,9 @@ def test_fixtures_that_are_yet_to_be_played():
     log = read_games(frame)
     assert log.rows_left_out["unplayed"] == 3 and len(log.members) == 9
     assert log.neutral == 0 and log.games.context.shape == (397, 1)
+    named = frame[:399].assign(winner=SEASON.say("home", "draw", "away")[:399])
+    named.loc[[7, 9, 11, 398], "winner"] = "None"
+    assert (read_games(named).result == np.delete(SEASON.result, [7, 398, 399])).all()
     frame.loc[7, "home_score"] = "2"
     with pytest.raises(InputError, match=r"row 7.*both sides' scores"):
         read_games(frame)

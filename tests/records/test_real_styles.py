@@ -91,6 +91,11 @@ def test_fighters_described_by_numbers_alone(season, names_):
     assert (log.read_options(frame).games.b_traits == frame.iloc[:, 2:].to_numpy()).all()
 
 
+def test_every_card_may_be_called_a_spell(toy):
+    frame = toy.flags("Spell {} A", "Spell {} B").assign(Winner=toy.say("A", "B"))
+    assert read_games(frame).members[0] == "Spell Ant"
+
+
 def test_a_card_may_be_named_like_a_statistic(toy):
     frame = toy.flags("A {}", "B {}").rename(columns=lambda name: name.replace("Ant", "Aces"))
     assert read_games(frame.assign(Winner=toy.say("A", "B"))).members[0] == "Aces"
@@ -122,9 +127,10 @@ def test_long_numbers_name_teams_and_do_not_count_them(season):
     assert (log.games.a.indices == season.a).all() and not log.traits
 
 
-def test_a_rating_from_after_the_game_is_left_out(season):
-    home, away = season.rating(season.a), season.rating(season.b)
-    change = np.where(season.won, 4, -4)
+@pytest.mark.parametrize("gain", [4, -4], ids=["rating", "rank"])
+def test_a_rating_from_after_the_game_is_left_out(season, gain):
+    home, away = (2000 + gain // 4 * season.rating(side) for side in (season.a, season.b))
+    change = np.where(season.won, gain, -gain)
     frame = season.teams().assign(home_elo_n=home + change, away_elo_n=away - change)
     log = read_games(frame.assign(home_elo_i=home, away_elo_i=away, home_win=season.won))
     assert names(log.traits) == ["elo i"]
@@ -133,8 +139,9 @@ def test_a_rating_from_after_the_game_is_left_out(season):
 def test_a_statistic_with_no_twin_is_left_out_and_the_weather_is_not(season):
     shots = season.random.poisson(3 + 2 * season.goals[0])
     frame = season.teams().assign(home_score=season.goals[0], away_score=season.goals[1])
-    frame = frame.assign(Sh=shots, total=season.goals.sum(axis=0), temp=shots + 3)
+    frame = frame.assign(Sh=shots, SoT=shots // 2, total=season.goals.sum(axis=0), temp=shots + 3)
     assert names(read_games(frame).context) == ["temp"]
+    assert names(read_games(frame.drop(columns="SoT")).context) == ["Sh", "temp"]  # One sign.
 
 
 def test_chess(season):

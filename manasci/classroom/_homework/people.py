@@ -1,7 +1,6 @@
 """Who each row of a roster or an answer sheet is about, and which rows are about nobody."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -54,7 +53,7 @@ _STAFF = re.compile(
     r"observer|(course )?designer|course builder|manager|admin(istrator)?"
 )
 _HEADING = re.compile(
-    r"(section|group|class|tutorial|lab|page) (\w|\w*\d.*)|"
+    r"(section|group|class|tutorial|lab) (\w|\w*\d.*)|page \d.*|"
     r"(generated|printed|exported|downloaded|created|updated|last updated) (on|at|by|\d).*"
 )
 _GRADEBOOK_LABEL = re.compile(
@@ -152,6 +151,7 @@ def rows_of_nobody(table: Table, people: dict[int, Person]) -> list[dict[str, ob
     """The rows that are not students: for each, its `row`, `name` and `reason`."""
     reasons = extra_rows(table)
     roles = _staff_roles(table)
+    have_ids = 2 * sum(bool(person.ids) for person in people.values()) >= len(people)
     found: list[dict[str, object]] = []
     for (row, person), cells in zip(people.items(), table.cells.to_numpy(), strict=True):
         name = " ".join(name_words(person.name[:200]))
@@ -163,7 +163,7 @@ def rows_of_nobody(table: Table, people: dict[int, Person]) -> list[dict[str, ob
             reasons[row] = "the course site's test student"
         elif (is_label and not has_id) or start.startswith('{"ImportId"'):
             reasons[row] = "a gradebook's row of settings"
-        elif _HEADING.fullmatch(name or name_key(start)) and _stands_alone(cells, table):
+        elif _HEADING.fullmatch(name or name_key(start)) and have_ids and not has_id:
             reasons[row] = "a heading or a footer"
         elif row in roles:
             reasons[row] = f"a member of staff ({roles[row]})"
@@ -172,13 +172,10 @@ def rows_of_nobody(table: Table, people: dict[int, Person]) -> list[dict[str, ob
     return found
 
 
-def _stands_alone(cells: Sequence[str], table: Table) -> bool:
-    return sum(map(bool, cells)) == 1 < len(table.columns)
-
-
 def _staff_roles(table: Table) -> dict[int, str]:
     """The rows whose role is not a student's, in a list of everyone on the course."""
     headed = [c for c in table.columns if header_key(c) in ("role", "roles", "courserole")]
     roles = {row: role for column in headed for row, role in table.text(column).items()}
     staff = {row: role for row, role in roles.items() if _STAFF.fullmatch(name_key(role))}
-    return staff if len(staff) < len(roles) else {}
+    # Other roles, such as those in a group project, are held by students.
+    return staff if {"student", "learner"} & set(map(name_key, roles.values())) else {}

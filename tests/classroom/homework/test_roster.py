@@ -43,6 +43,8 @@ def test_ordinary_names_are_their_own_folders():
         ("Nom;Prénom\nReed;Ada\nLee;Bo\n", ["Ada Reed", "Bo Lee"]),
         ("Email\na@example.org\nb@example.org\n", ["a@example.org", "b@example.org"]),
         ("name,email\nAda,a@example.org\nAda,b@example.org\n", ["Ada", "Ada"]),
+        ("Name,Role\nAda Reed,Designer\nBo Lee,Tester\n", ["Ada Reed", "Bo Lee"]),
+        ("Name,Notes\nPage J,\nGroup 1,\nBo Lee,late\n", ["Page J", "Group 1", "Bo Lee"]),
         ("Last name,First name,ID\nDate,,7\nPoints,Bo,8\n", ["Date", "Bo Points"]),
     ],
 )
