@@ -93,9 +93,12 @@ def test_one_season_is_enough_to_show_a_home_advantage():
 
 def test_a_pick_at_the_logs_limit_of_copies_says_so():
     game = MadeUpGame("strength", 8, 8, "counts", seed=3)
-    advice = manasci.advise(game.log(2_000), game.named(range(8)), models="strength")
-    strongest = game.names[game.strength.argmax()]
-    assert any(f"as many copies of '{strongest}'" in warning for warning in advice.warnings)
+    game.strength[0] = 1
+    adviser, strongest = Adviser(game.log(2_000), models="strength"), game.names[0]
+    warnings = " ".join(adviser.advise(game.named(range(8))).warnings)
+    assert f"as many copies of '{strongest}' as the log" in warnings
+    held_back = adviser.advise(game.named(range(8)), only=dict.fromkeys(game.names, 2))
+    assert "as many copies" not in " ".join(held_back.warnings)
 
 
 def test_a_hopeless_mechanism_is_dropped_early_and_a_slow_one_skipped(monkeypatch):
