@@ -95,7 +95,7 @@ def _flag_columns(table: Table, mage: str) -> Side:
         for column, header in table.headers.items()
         if header in side.columns and np.mean(copies(table.cells[column]) <= 1) >= 0.5
     }
-    return without_padding(replace(side, columns=spells))
+    return without_padding(replace(side, columns=spells), are_spells=True)
 
 
 def read_spells(table: Table, sides: Sides) -> dict[str, pd.Series]:

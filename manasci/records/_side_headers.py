@@ -164,17 +164,18 @@ def label_places(label: str, headers: Sequence[str]) -> dict[int, Places]:
     return by_position
 
 
-def without_padding(side: Side) -> Side:
+def without_padding(side: Side, *, are_spells: bool = False) -> Side:
     """`Angel Deck Count` and `Imp Deck Count` are the members `Angel` and `Imp`."""
     split = {column: header_words(rest) for column, rest in side.columns.items()}
-    # `Fog` follows the label and a lead-in in `a_spell_Fog`, but `Spell Thief A` has none.
-    lead_ins = LEAD_INS - {word for column in side.columns for word in header_words(column)[:1]}
+    # `a_spell_Fog` is Fog in any log. `Spell Thief A` is Thief only if the members are spells.
+    openings = {word for column in side.columns for word in header_words(column)[:1]}
+    lead_ins = LEAD_INS if are_spells else LEAD_INS - openings
     for end, padding in ((0, PADDING | lead_ins), (-1, PADDING)):
         shared = {found[end] if len(found) > 1 else "" for found in split.values()}
         if len(shared) == 1 and shared <= padding:
             at = {column: end % len(found) for column, found in split.items()}
             rests = {c: cut(rest, at[c], at[c] + 1)[1] for c, rest in side.columns.items()}
-            return without_padding(replace(side, columns=rests))
+            return without_padding(replace(side, columns=rests), are_spells=are_spells)
     return side
 
 

@@ -104,6 +104,10 @@ def test_every_form_means_the_same_as_a_log_of_any_game(form):
     assert log.result.tolist() == [1, 0, 0] * 20
 
 
+def test_a_duel_logs_flags_may_open_with_the_word_spell(read):
+    assert_frame_equal(read(as_flags(LOG, "Spell {spell} ({side})")), LOG)
+
+
 def test_id_and_day_are_optional_and_may_be_text(read):
     bare = LOG.drop(columns=["duel_id", "day"])
     assert_frame_equal(read(bare), bare)
