@@ -76,9 +76,8 @@ def on_the_search(
 def on_the_pick(evidence: Evidence, pick: Lineup) -> list[str]:
     """The search keeps to the copies that the log shows, and the rules may allow more."""
     repeated = [at for at in sorted(set(pick)) if 1 < pick.count(at) < len(pick)]
-    capped = [
-        evidence.log.members[at] for at in repeated if pick.count(at) == _most_copies(evidence)[at]
-    ]
+    most = _most_copies(evidence)
+    capped = [evidence.log.members[at] for at in repeated if pick.count(at) == most[at]]
     if not capped:
         return []
     return [

@@ -106,7 +106,7 @@ class Layout:
             The same games, in the same order.
         """
         a, b = self._side(games.a, games.a_traits), self._side(games.b, games.b_traits)
-        context = (games.context - self.context_centre) / self.context_scale
+        context = self._scaled(games.context)
         parts: list[Array] = [np.ones((len(games), int(self.seated)))]
         for at in self.favouring:
             # A flag is left as 0 or 1, so that a context of many categories stays sparse.
@@ -117,6 +117,9 @@ class Layout:
         edge = sparse.hstack(blocks, format="csr", dtype=np.float32)
         plain = Games(games.a, games.b, games.a_traits, games.b_traits, games.context)
         return Matches(_compact(a), _compact(b), _compact(edge), scores, plain, self)
+
+    def _scaled(self, context: Array) -> Array:
+        return (context - self.context_centre) / self.context_scale
 
     def _side(self, members: sparse.csr_array, traits: Array) -> sparse.csr_array:
         scaled = sparse.csr_array((traits - self.trait_centre) / self.trait_scale)
@@ -163,9 +166,7 @@ class Matches:
 
         `edge` ends with `lead` times each of these columns.
         """
-        layout = self.layout
-        context = (self.games.context - layout.context_centre) / layout.context_scale
-        return context[:, layout.interplay]
+        return self.layout._scaled(self.games.context)[:, self.layout.interplay]
 
 
 def _places(feature: Feature) -> list[int]:

@@ -85,8 +85,7 @@ def read_games(
     yes = None if yes_means is None else sides.named(yes_means, "--yes-means")
     found = finder.find(winner, yes, score_columns)
     free = [column for column in free if column not in found.columns]
-    single = [column for column in free if not any(column in pair for pair in twins)]
-    timeline = find_timeline(table, single, date, day_first)
+    timeline = find_timeline(table, _unpaired(free, twins), date, day_first)
     _check_rows(table, sides, lineups, found, timeline.order)
     verdicts = found.verdicts
 
@@ -165,8 +164,11 @@ def read_games(
 
 def _twins(table: Table, free: list[str], sides: Sides) -> Twins:
     by_label = find_twins(free, sides.labels)
-    single = [column for column in free if not any(column in pair for pair in by_label)]
-    return by_label | repeated_twins(table, single, sides.both)
+    return by_label | repeated_twins(table, _unpaired(free, by_label), sides.both)
+
+
+def _unpaired(columns: list[str], twins: Twins) -> list[str]:
+    return [column for column in columns if not any(column in pair for pair in twins)]
 
 
 def _swapped(values: NDArray, swap: NDArray) -> NDArray:

@@ -144,8 +144,10 @@ class ResultFinder:
             bare = (column for (column, _), name in self._twins.items() if not name)
             found += [self._as_wins(column) for column in bare if self._is_flag(column)]
         best = max((r for r in found if r.share_read > 0.5), key=merit, default=None)
-        if best is None:
-            return None
+        return self._with_contradiction(best, found) if best else None
+
+    def _with_contradiction(self, best: Result, found: Sequence[Result]) -> Result:
+        """The result, with a warning if another column names the other side in a few games."""
         # One-hot twins both hold 0 in a draw.
         twins = [column for pair in self._twins if best.columns[0] in pair for column in pair]
         for other in (result for result in found if result.columns[0] not in twins):

@@ -54,10 +54,8 @@ def chosen_columns(table: Table, wanted: Sequence[str]) -> list[str]:
 def find_answer_columns(table: Table, worlds: Sequence[World], skip: Collection[str]) -> list[str]:
     """The columns that hold the pick, found by their cells. Two candidates are refused."""
     contents = _Contents(worlds)
-    columns = [c for c in table.columns if c not in skip and not _is_the_quizs_own(c, table)]
+    columns = _students_own(table, skip)
     holds = {column: contents.of_column(table.text(column).tolist()) for column in columns}
-    # A form may also ask for the rival's spells, as a check.
-    columns = [column for column in columns if not _RIVALS.search(name_key(column))]
 
     candidates = [[column] for column in columns if holds[column] == "list"]
     numbered = [
@@ -98,14 +96,17 @@ def other_picks(
     """
     contents = _Contents(worlds)
     found: dict[int, str] = {}
-    for column in table.columns:
-        is_the_rivals = _RIVALS.search(name_key(column))
-        if column not in (*answer, *skip) and not (
-            is_the_rivals or _is_the_quizs_own(column, table)
-        ):
-            agreement = contents.agreement(table, column, answer)
-            found |= {row: column for row, agrees in agreement.items() if not agrees}
+    for column in _students_own(table, (*answer, *skip)):
+        agreement = contents.agreement(table, column, answer)
+        found |= {row: column for row, agrees in agreement.items() if not agrees}
     return found
+
+
+def _students_own(table: Table, skip: Collection[str]) -> list[str]:
+    """The columns that could hold a student's pick."""
+    columns = [c for c in table.columns if c not in skip and not _is_the_quizs_own(c, table)]
+    # A form may also ask for the rival's spells, as a check.
+    return [column for column in columns if not _RIVALS.search(name_key(column))]
 
 
 def _the_only(candidates: list[list[str]], holds: dict[str, Holds], table: Table) -> list[str]:
