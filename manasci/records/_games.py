@@ -12,6 +12,7 @@ from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed
 from manasci.records import _game_rows, _limits, _verdicts
 from manasci.records._bytes import FilePath
+from manasci.records._counts import check_counts
 from manasci.records._features import NEUTRAL, UNUSED, Column, encode, is_neutral
 from manasci.records._game_dates import find_timeline
 from manasci.records._game_log import GameLog, Matchups, member_traits, shown_members
@@ -161,6 +162,9 @@ def read_games(
     swap = np.random.default_rng(0).random(len(rows)) < (0.5 if shuffled else 0)
     result = np.abs(np.array([1, 0, 0.5])[verdicts] - swap)
     lineups = lineups.take(rows, swap, keep_unused=sides.form == "counts")
+    if sides.form == "counts" and not (sides.a.listed and sides.b.listed):
+        known = {*map(name_key, (*vouched, *question.members, *question.listed))}
+        check_counts(table.source, sides, lineups, result, known)
     points = found.scores
     if points is not None:
         points = np.where(swap[:, None], points[rows, ::-1], points[rows])

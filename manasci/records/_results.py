@@ -12,7 +12,7 @@ from manasci._text import listed, quoted
 from manasci.records import _vocabulary as said
 from manasci.records._lineups import Lineups, Sides, flags
 from manasci.records._names import name_key, words
-from manasci.records._scores import by_scores, headed_scores
+from manasci.records._scores import by_scores, headed_scores, parse_score
 from manasci.records._side_headers import own_words
 from manasci.records._table import Table, per_row
 from manasci.records._verdicts import (
@@ -26,6 +26,7 @@ from manasci.records._verdicts import (
     Twins,
     plain_words,
     read_labels,
+    yes_in,
 )
 from manasci.records._vocabulary import says, says_only
 from manasci.records._winner import is_winner_header
@@ -56,7 +57,8 @@ class ResultFinder:
             result = self._read(column, loses or says(column, said.LOST))
         else:
             verdicts = read_labels(self._table, column, self._sides, f"{label} wins")
-            result = Result([column], f"yes or 1 means that {label} wins", verdicts, is_flag=True)
+            how = f"{yes_in(self._table, column)} means that {label} wins"
+            result = Result([column], how, verdicts, is_flag=True)
         if result.share_read <= 0.5:
             raise self._unclear([column])
         result = self._with_one_hot_columns(result)
@@ -140,10 +142,10 @@ class ResultFinder:
                 choices[f"{name} names the loser"] = ["--loser", column]
             elif {A_WON, B_WON} <= set(as_flag) and np.mean(as_flag == UNREAD) < 0.1:
                 for side in labels[::-1]:
-                    meaning = f"yes or 1 under {name} means {quoted(f'{side} wins')}"
+                    meaning = f"{yes_in(table, column)} under {name} means {quoted(f'{side} wins')}"
                     choices[meaning] = ["--winner", column, "--yes-means", side]
         for pair, name in self._twins.items():
-            if not set(pair).isdisjoint(columns) and all(map(table.is_numeric, pair)):
+            if not set(pair).isdisjoint(columns) and all(map(self._holds_scores, pair)):
                 both = ",".join(pair)
                 choices[f"the higher of {listed(pair)} wins"] = ["--scores", both]
                 if says(name, said.WON):
@@ -211,6 +213,10 @@ class ResultFinder:
         header = column if says(column, said.OUTCOME) else f"{column} wins"
         verdicts = read_labels(self._table, column, self._sides, header)
         return Result([column], "a side's result", verdicts, is_flag=True)
+
+    def _holds_scores(self, column: str) -> bool:
+        is_read = ~np.isnan(per_row(self._table.cells[column], parse_score))
+        return self._table.is_numeric(column) or bool(is_read.mean() > 0.5)
 
     def _is_flag(self, column: str) -> bool:
         return flags(self._table.cells[column]) is not None

@@ -12,6 +12,7 @@ from manasci.records._verdicts import A_WON, B_WON, BLANK, DRAWN, UNREAD, Result
 from manasci.records._vocabulary import SCORE, says, says_only
 
 _SCORELINE = re.compile(r"(?<![\d:./–-])(\d{1,3}) ?[-–:] ?(\d{1,3})(?![\d:/–-])")
+_CLOCK = re.compile(r"\d{1,3}(:[0-5]\d){1,2}([.,]\d+)?")
 _FILLER = {"final", "ft", "full", "time", "fulltime", "total", "scored", "team", "player"}
 _NO_SCORE = NO_VALUE | {"p", "p-p", "v", "vs", "vs."}
 # Points add up to games, and games to sets, so the earlier word decides.
@@ -35,6 +36,13 @@ def headed_scores(table: Table, free: Sequence[str], twins: Twins) -> list[Resul
     return [result for level, result in found if level == min(level for level, _ in found)]
 
 
+def parse_score(text: str) -> float:
+    """A number, or a time such as `1:02:30.5` in seconds. NaN for anything else."""
+    if not _CLOCK.fullmatch(text):
+        return parse_number(text)
+    return sum(parse_number(part) * 60**at for at, part in enumerate(text.split(":")[::-1]))
+
+
 def by_scores(table: Table, columns: Sequence[str], lower_wins: bool = False) -> Result:
     """The result by two columns of scores, or by one of `2-1` or of sets, as in `21-8 21-19`."""
     cells = [table.cells[column] for column in columns]
@@ -51,7 +59,7 @@ def by_scores(table: Table, columns: Sequence[str], lower_wins: bool = False) ->
         return found[0].tolist() if len(found) == 1 else [np.nan, np.nan]
 
     in_sets = not columns[1:] and per_row(cells[0], lambda text: len(lines(text)) > 1).mean() > 0.5
-    scores = np.column_stack([per_row(c, parse_number if columns[1:] else read) for c in cells])
+    scores = np.column_stack([per_row(c, parse_score if columns[1:] else read) for c in cells])
     blank = np.all([per_row(c, lambda text: text.lower() in _NO_SCORE) for c in cells], axis=0)
     a, b = -scores.T if lower_wins else scores.T
     verdicts = np.select([a > b, a < b, a == b, blank], [A_WON, B_WON, DRAWN, BLANK], UNREAD)

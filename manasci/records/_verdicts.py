@@ -31,6 +31,7 @@ NO_GAME = re.compile(
     r"|pre-?game|in (play|progress)|postponed|suspended|cancell?ed|abandoned|aborted|walkover"
     r"|forfeit(ed)?)\b.*"
 )
+_LEAGUE_POINTS = {3, 1, 0}
 _WITH_SCORE = re.compile(r"^([WLTD]),? \d+ ?[-–:] ?\d+.*")
 
 
@@ -65,6 +66,8 @@ def read_labels(table: Table, column: str, sides: Sides, header: str | None = No
         recoded[1] = "yes"  # Beside 0, it is not the name of Player 1.
     if -1 in numbers:
         recoded |= {-1: "no", 0: "draw" if has_owner else "no"}
+    elif has_owner and named_by_user and numbers == _LEAGUE_POINTS:
+        recoded |= {3: "yes", 1: "draw"}
     elif has_owner and named_by_user and 2 in numbers:
         recoded |= {2: "no", 0: "draw"}
     elif not has_owner and {1, 2} <= numbers and own in (("home", "away"), ("first", "second")):
@@ -84,6 +87,12 @@ def read_labels(table: Table, column: str, sides: Sides, header: str | None = No
         if verdicts[at] == UNREAD and times[at] > 2 and name_key(meant) in _MAYBE_LEVEL:
             verdicts[at] = DRAWN
     return verdicts[cells.codes]
+
+
+def yes_in(table: Table, column: str) -> str:
+    """What stands for a win, if the user says whose wins the column holds."""
+    numbers = set(map(parse_number, table.cells[column].cat.categories[:5]))
+    return "3" if numbers == _LEAGUE_POINTS else "yes or 1"
 
 
 def _verdict(text: str, header: str, sides: Sides) -> int:

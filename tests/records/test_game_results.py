@@ -66,6 +66,23 @@ def test_yes_and_no_under_a_named_column():
         read_games(frame, winner="success", yes_means="us")
 
 
+def test_league_points_are_read_once_the_user_says_whose_they_are():
+    frame = TEAMS.assign(Points=SEASON.say("3", "1", "0"))
+    with pytest.raises(InputError, match="If 3 under 'Points' means 'home wins', add:"):
+        read_games(frame)
+    assert (read_games(frame, winner="Points", yes_means="home").result == SEASON.result).all()
+
+
+def test_times_on_a_clock_are_scores_once_the_user_says_which_wins():
+    clock = np.array(["1:00:02", "59:58,5", "10:00", "9:59", "0:07"])
+    goals = np.minimum(SEASON.goals, 4)
+    frame = TEAMS.assign(home_time=clock[goals[0]], away_time=clock[goals[1]])
+    with pytest.raises(InputError, match="--scores home_time,away_time --lower-wins"):
+        read_games(frame)
+    log = read_games(frame, scores="home_time,away_time", lower_wins=True)
+    assert (log.result == (1 + np.sign(goals[0] - goals[1])) / 2).all()
+
+
 def test_rare_draws_in_one_hot_columns_are_no_contradiction():
     drawn = np.arange(GAMES) % 50 == 0
     log = read_games(TEAMS.assign(home_win=SEASON.won & ~drawn, away_win=~SEASON.won & ~drawn))
