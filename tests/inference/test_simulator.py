@@ -11,7 +11,11 @@ from scipy.stats import binom
 
 from manasci import InputError
 from manasci.inference import Model, Parameter, compare
-from manasci.inference._simulation.plays import log_loss
+from manasci.inference._monitor import Monitor
+from manasci.inference._sample import Sample
+from manasci.inference._simulation.annealing import anneal, suits_annealing
+from manasci.inference._simulation.estimate import _agree
+from manasci.inference._simulation.plays import Log, gap, log_loss
 
 
 def roll_off(rows, rng, die):
@@ -33,6 +37,62 @@ def test_an_array_of_whole_numbers_is_recovered():
     assert fit.at_limit == ("die",)
     table = fit.forecast(pd.DataFrame({"a": [1, 3], "b": [0, 0]}), level=0.99)
     assert table["low"][0] < 13 / 14 < table["high"][0] and table["chance_best"][0] > 0.99
+
+
+@pytest.mark.slow
+def test_whole_numbers_that_trade_against_continuous_ones_are_recovered():
+    def fight(rows, rng, reach, weight):
+        """A member's weight counts only from its reach upwards."""
+        a, b, level = rows.to_numpy().T
+        lead = weight[a] * (level >= reach[a]) - weight[b] * (level >= reach[b])
+        return rng.logistic(size=len(rows)) < lead
+
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.integers([7, 7, 6], size=(30_000, 3)))
+    truth = {"reach": np.array([1, 4, 2, 3, 1, 4, 2]), "weight": np.linspace(1, 2, 7)}
+    reach, weight = Parameter(choices=range(6), shape=7), Parameter(0.5, low=0, high=4, shape=7)
+    model = Model.from_simulator(fight, restarts=0, reach=reach, weight=weight)
+    fit = model.fit(rows, fight(rows, random, **truth), warn=False)
+    assert fit.converged and list(fit.estimates["reach"]) == list(truth["reach"])
+    assert fit.estimates["weight"] == pytest.approx(truth["weight"], abs=0.2)
+
+
+def test_annealing_finds_whole_numbers_where_there_is_little_luck():
+    def fight(rows, rng, health, damage):
+        """Whoever needs fewer blows wins, and A strikes first."""
+        a, b = rows.to_numpy().T
+        return -(-health[b] // damage[a]) <= -(-health[a] // damage[b])
+
+    def toss(rows, rng, health, damage):
+        return fight(rows, rng, health, damage) ^ (rng.random(len(rows)) < 0.3)
+
+    def log_of(game):
+        health, damage = (Parameter(choices=range(1, most), shape=6) for most in (13, 5))
+        model = Model.from_simulator(game, health=health, damage=damage)
+        won = game(rows, np.random.default_rng(0), **truth)
+        return Log(model, Sample.of(rows, won), model._space.start, Monitor())
+
+    rows = pd.DataFrame(np.ndindex(6, 6))
+    truth = {"health": np.array([3, 12, 7, 5, 9, 2]), "damage": np.array([4, 1, 2, 3, 3, 1])}
+    log = log_of(fight)
+    assert suits_annealing(log) and not suits_annealing(log_of(toss))
+    first, *_, last = anneal(log, log.model._space.start, (0, 0))
+    before, after = (fight(rows, None, **log.model._space.values(p)) for p in (first, last))
+    assert list(before) != list(after) == list(fight(rows, None, **truth))
+
+
+def test_two_optima_that_lose_alike_do_not_confirm_each_other():
+    def leaning(rows, rng, x, y):
+        return rng.logistic(size=len(rows)) < x * rows["x"] + y * rows["y"]
+
+    random = np.random.default_rng(0)
+    rows = pd.DataFrame(random.normal(size=(2000, 2)), columns=["x", "y"])
+    model = Model.from_simulator(leaning, x=Parameter(0), y=Parameter(0))
+    sample = Sample.of(rows, leaning(rows, random, 1, 1))
+    judge = Log(model, sample, np.zeros(2), Monitor()).batch(100_000)
+    best, near, mirrored = ((p, judge.twice(p, 0)) for p in np.array([[1, 0], [1.02, 0], [0, 1]]))
+    assert abs(gap(mirrored[1], best[1])[0]) < 40
+    assert _agree(judge, near, best, 40) and not _agree(judge, mirrored, best, 40)
 
 
 def shot(rows, rng, edge, rule):

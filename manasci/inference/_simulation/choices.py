@@ -1,6 +1,6 @@
 """Settling whole numbers and categories, by racing rival points on ever more plays."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, product
 
 import numpy as np
@@ -16,13 +16,15 @@ _MOST_ROUNDS = 30
 
 
 def settle_choices(
-    ladder: list[Batch], point: Array
+    ladder: list[Batch], point: Array, compensate: Callable[[Array], Array] | None = None
 ) -> Iterator[tuple[Array, dict[int, Array] | None]]:
     """Each better point, and at the end also the log-likelihood lost by each other choice."""
     space, chosen = ladder[0].model._space, np.flatnonzero(ladder[0].model._space.discrete).tolist()
     for seed in range(1, _MOST_ROUNDS):
         tried: dict[tuple[float, ...], float] = {tuple(point): 0}
         rivals = _first_rivals(space, point)
+        if compensate and seed == 1:  # It holds only near the point at which it was made.
+            rivals += [compensate(rival) for rival in rivals if np.sum(rival != point) == 1]
         for distance in (2**power for power in count(1)):
             rivals = [np.array(r) for r in dict.fromkeys(map(tuple, rivals)) if r not in tried]
             if not rivals:

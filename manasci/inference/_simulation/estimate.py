@@ -21,12 +21,14 @@ from manasci.inference._simulation.evolution import evolve
 from manasci.inference._simulation.moments import (
     Solution,
     approach,
+    compensation,
     nearly_continuous,
+    relax,
     rms_change,
     solve_moments,
 )
-from manasci.inference._simulation.plays import Log, gap, kinds_of, log_loss, play
-from manasci.inference._space import Values
+from manasci.inference._simulation.plays import Batch, Log, gap, kinds_of, log_loss, play
+from manasci.inference._space import Space, Values
 from manasci.inference._specification import Specification
 from manasci.inference._uncertainty import Uncertainty
 from manasci.inference._units import rescaled
@@ -37,7 +39,7 @@ _FEWEST_STARTS, _MOST_STARTS, _FEW_PARAMETERS = 2, 8, 6
 _MOST_TURNS = 4  # Of choices and continuous parameters.
 _SAME_OPTIMUM = 0.05  # As a share of the best one's gain over a coin.
 _SEARCH_SHARE = 0.7  # Of a time limit. The rest is for refining.
-_CHECKED_ROWS, _PLAIN_MISFIT = 20_000, 1e-6
+_CHECKED_ROWS, _PLAIN_MISFIT = 100_000, 1e-6
 _SCORING_GAMES, _FEWEST_PLAYS, _MOST_PLAYS = 16_000_000, 32, 400
 _FORECAST_GAMES, _FEWEST_FORECAST_PLAYS, _MOST_FORECAST_PLAYS = 2_000_000, 200, 100_000
 _PLAUSIBLE_POINTS = 32
@@ -214,14 +216,17 @@ def _search(found: SimulatedEstimate, log: Log, seed: int) -> None:
                 break
         ends.append((point, judge.twice(point, _FRESH - 1)))
         found.point, best = min(ends, key=lambda end: end[1].sum())
-        margin = max(2, _SAME_OPTIMUM * (judge.coin * judge.total.sum() - best.sum() / 2))
+        gain = judge.coin * judge.total.sum() - best.sum() / 2
+        margin = max(2, _SAME_OPTIMUM * gain)
         gaps = sorted(gap(losses, best) for _, losses in ends)
-        is_repeated = sum(lost < 3 * noise + margin for lost, noise in gaps) > 1
+        is_repeated = sum(_agree(judge, end, (found.point, best), margin) for end in ends) > 1
         found.gaps = tuple(lost for lost, _ in gaps) if ends[1:] else ()
+        # Starts that agree on a coin have found nothing, so every method gets its turn.
+        is_done = is_repeated and (gain > 0 or len(ends) >= 2 * len(methods))
         if is_late:
-            found.unfinished = not is_repeated
+            found.unfinished = not is_done
             return
-        if asked is None and is_repeated and len(ends) >= fewest:
+        if asked is None and is_done and len(ends) >= fewest:
             return
         point = model._space.random_point(random)
     if ends[1:] and not is_repeated:
@@ -231,14 +236,39 @@ def _search(found: SimulatedEstimate, log: Log, seed: int) -> None:
         )
 
 
+def _agree(
+    judge: Batch, one: tuple[Array, Array], other: tuple[Array, Array], margin: float
+) -> bool:
+    """Whether two ends are one optimum. Different optima can lose alike, but not forecast alike."""
+    lost, noise = gap(one[1], other[1])
+    margin += 3 * noise
+    # Pinsker's inequality: chances that differ by this much are at least so far apart in log-loss.
+    apart = 2 * rms_change(judge, one[0], other[0]) ** 2 * judge.total.sum()
+    return bool(lost < margin and apart < margin)
+
+
 def _methods(log: Log) -> list[Method]:
     """The global searches to try, the likeliest first. Each has two starts in which to succeed."""
     space = log.model._space
     if space.size <= _FEW_PARAMETERS:
         return [evolve]
     if np.sum(~nearly_continuous(space)) > _FEW_PARAMETERS:
-        return [anneal, evolve] if suits_annealing(log) else [evolve, anneal]
+        if suits_annealing(log):
+            return [anneal, evolve]
+        return [relax, evolve] if _is_mixed(space) else [evolve, anneal]
     return [_halfway, evolve]
+
+
+def _is_mixed(space: Space) -> bool:
+    """Whether there are many whole numbers, which continuous parameters could make up for."""
+    return bool(space.continuous.any() and space.ordered.sum() > _FEW_PARAMETERS)
+
+
+def _settled(
+    log: Log, ladder: list[Batch], point: Array
+) -> Iterator[tuple[Array, dict[int, Array] | None]]:
+    compensate = compensation(log, point) if _is_mixed(log.model._space) else None
+    return settle_choices(ladder, point, compensate)
 
 
 def _halfway(log: Log, point: Array, seed: tuple[int, int]) -> Iterator[Array]:
@@ -258,7 +288,7 @@ def _optimise(log: Log, method: Method, point: Array, seed: tuple[int, int]) -> 
             lost, noise = gap(*(ladder[-1].twice(each, 0) for each in (moved, point)))
             yield (point := moved if lost < 2 * noise + 2 else point)
         before = point
-        for reached, _ in settle_choices(ladder, point) if space.discrete.any() else ():
+        for reached, _ in _settled(log, ladder, point) if space.discrete.any() else ():
             yield (point := reached)
         if np.array_equal(before, point) or not nearly_continuous(space).any():
             return
@@ -270,7 +300,7 @@ def _refine(found: SimulatedEstimate, log: Log) -> None:
     for turn in range(_MOST_TURNS):
         before = found.point
         if space.discrete.any():
-            for reached in settle_choices(list(log.ladder(log.most)), before):
+            for reached in _settled(log, list(log.ladder(log.most)), before):
                 found.point, found.losses = reached
         if not space.continuous.any() or (turn and np.array_equal(before, found.point)):
             break

@@ -5,6 +5,7 @@ likelihood does. The gradients, the residuals and the moments' Jacobian each com
 their own. So few plays cost precision, which the sandwich covariance counts, and cause no bias.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -23,6 +24,7 @@ _MOST_ROUNDS, _MOST_STEPS = 8, 6
 _MORE_PLAYS = 4  # For the last residuals, which are played only once.
 _STRAIGHT, _FLAT = 0.75, 0.45  # Shares of the expected effect of a move.
 _LONG_RANGE = 15
+_RELAXED_GAMES = [40_000] * 8 + [120_000] * 5  # In each evaluation of each round.
 _FEWEST_GROUPS = 20
 
 
@@ -53,6 +55,40 @@ def approach(log: Log, point: Array) -> Array:
         if moments.is_near(point := moments.solved()):
             break
     return point
+
+
+def relax(log: Log, point: Array, seed: tuple[int, int]) -> Iterator[Array]:
+    """A global search that treats whole numbers as continuous, for a game with much luck.
+
+    A search that only compares losses drowns in that luck, or hedges its way down to a coin.
+    Newton's steps see through it but overshoot, so they are averaged, as by Robbins and Monro.
+    """
+    space, random, centre = log.model._space, np.random.default_rng(seed), point
+    judge, least = log.batch(_RELAXED_GAMES[-1], 8), np.inf
+    for turn, games in enumerate(_RELAXED_GAMES):
+        rounded = np.where(space.discrete, np.rint(centre), centre)
+        few, batch = (log.batch(each, 8, random) for each in (_RELAXED_GAMES[0], games))
+        widths = _widths(few, rounded, space.continuous | space.ordered)
+        target = _Moments(batch, rounded, widths, int(random.integers(2**31))).solved()
+        centre = centre + (target - centre) / min(1 + turn / 3, 2.5)
+        point = np.where(space.discrete, np.rint(centre), centre)
+        loss = judge.losses(point, 0).sum() / judge.total.sum()
+        log.monitor.report(f"{log.model.name}, start {seed[1] + 1}", loss, judge.coin)
+        if loss < least:
+            least = loss
+            yield point
+
+
+def compensation(log: Log, point: Array) -> Callable[[Array], Array]:
+    """A function that moves a rival's continuous parameters, to make up for its other choices."""
+    space, batch = log.model._space, log.batch(min(log.most, _SMALL_BATCH), 8)
+    moments = _Moments(batch, point, _widths(batch, point, space.continuous), 0)
+    # On the same rows and draws, the luck of both cancels.
+    here = moments._moments(point, 3)
+    drift = moments._step(point, 0 * here)
+    return lambda rival: space.clip(
+        rival + moments._step(point, moments._moments(rival, 3) - here) - drift
+    )
 
 
 def solve_moments(log: Log, point: Array) -> Solution:
