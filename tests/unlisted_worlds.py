@@ -1,7 +1,7 @@
-"""Worlds with one rule that the lab does not list, in families that the curves were not tuned on.
+"""Worlds with one rule that the lab does not list.
 
-Each family takes a random generator and the power of a typical spell. It gives the role that it
-changes, the function, and how the right formula's words begin: None if the grammar lacks it.
+A model wrote the families without sight of the solver. Each takes a random generator and the
+power of a typical spell, and gives the role that it changes and the function.
 """
 
 from dataclasses import replace
@@ -20,97 +20,180 @@ def by_margin(damage):
     return blow
 
 
-def geometric(rng, unit):
-    words = "twice the elements' geometric mean."
-    return "power", lambda first, second: 2 * np.sqrt(first * second), words
-
-
-def harmonic(rng, unit):
-    words = "twice the elements' harmonic mean."
-    return "power", lambda first, second: 4 * first * second / (first + second + 1e-9), words
-
-
-def lopsided(rng, unit):
-    share = rng.choice([0.25, 0.4, 2.5, 4])
+def elements_multiply(rng, unit):
+    base = rng.uniform(0.05, 0.25) * unit
+    scale = rng.uniform(3.2, 4.2) / unit
 
     def power(first, second):
-        return (np.maximum(first, second) + share * np.minimum(first, second)) * 2 / (1 + share)
+        return np.minimum(base + scale * (first * second), 20.0 * unit)
 
-    return "power", power, "the stronger element, plus N times the weaker."
-
-
-def raised(rng, unit):
-    exponent = rng.choice([0.5, 1.5])
-    words = "in proportion to the sum of the two elements, raised to N."
-    return "power", lambda first, second: unit * ((first + second) / unit) ** exponent, words
+    return "power", power
 
 
-def saturating(rng, unit):
-    cap = unit * rng.uniform(0.95, 1.2)
-    words = "the sum of the two elements, up to N."
-    return "power", lambda first, second: np.minimum(first + second, cap), words
-
-
-def each_over_a_floor(rng, unit):
-    floor = unit * rng.uniform(0.25, 0.4)
+def weaker_element_sets_the_limit(rng, unit):
+    """The stronger element counts only up to a multiple of the weaker one."""
+    ratio = rng.uniform(1.0, 1.6)
 
     def power(first, second):
-        return 0.2 * unit + 2 * (np.maximum(first - floor, 0) + np.maximum(second - floor, 0))
+        low, high = np.minimum(first, second), np.maximum(first, second)
+        return np.minimum(1.2 * (low + np.minimum(high, ratio * low)), 20.0 * unit)
 
-    return "power", power, None
-
-
-def each_capped(rng, unit):
-    cap = unit * rng.uniform(0.5, 0.7)
-    return "power", lambda first, second: np.minimum(first, cap) + np.minimum(second, cap), None
+    return "power", power
 
 
-def weakest(rng, unit):
-    return "choice", lambda powers: powers == min(powers), "as the least powerful."
+def resonance_when_strengths_are_close(rng, unit):
+    window = np.round(rng.uniform(0.08, 0.2) * unit)
+    bonus = rng.uniform(1.5, 2.0)
+
+    def power(first, second):
+        factor = np.where(np.abs(first - second) <= window, bonus, 1.0)
+        return np.minimum(0.85 * factor * (first + second), 20.0 * unit)
+
+    return "power", power
 
 
-def mostly_best(rng, unit):
-    factor = rng.uniform(2.5, 5)
-    words = "at random, but with N times the weight on the most powerful."
-    return "choice", lambda powers: 1 + (factor - 1) * (powers == max(powers)), words
+def overload_backfires(rng, unit):
+    """Past a safe total, each extra point of strength takes power away, down to a floor."""
+    safe = rng.uniform(1.1, 1.5) * unit
+    backlash = rng.uniform(0.6, 1.5)
+    floor = rng.uniform(0.2, 0.4) * unit
+
+    def power(first, second):
+        total = first + second
+        return np.where(total <= safe, total, np.maximum(floor, safe - backlash * (total - safe)))
+
+    return "power", power
 
 
-def extremes(rng, unit):
-    return "choice", lambda powers: 0.02 + (powers / unit - 1) ** 2, None
+def opposed_elements_cancel(rng, unit):
+    base = rng.uniform(0.3, 0.5) * unit
+    gain = rng.uniform(1.4, 2.0)
+
+    def power(first, second):
+        return np.minimum(base + gain * np.abs(first - second), 20.0 * unit)
+
+    return "power", power
 
 
-def over_a_bar(rng, unit):
-    bar = unit * rng.uniform(0.9, 1.2)
-    return "choice", lambda powers: 1 + 9 * (powers > bar), None
+def fixed_odds_by_rank(rng, unit):
+    """Each place in the order of power has set odds; tied spells share their places' odds."""
+    falloff = rng.uniform(0.3, 0.6)
+
+    def choice(powers):
+        powers = np.asarray(powers, dtype=float)
+        ordered = np.sort(powers)[::-1]
+        odds = falloff ** np.arange(len(powers))
+        return np.array([odds[ordered == value].mean() for value in powers])
+
+    return "choice", choice
 
 
-def squared(rng, unit):
-    words = "in proportion to the margin, raised to N."
-    return "damage", by_margin(lambda margin: margin**2 / (0.4 * unit)), words
+def only_spells_within_mana_budget(rng, unit):
+    """Choose by power among affordable spells; if there are none, cast the cheapest."""
+    budget = rng.uniform(1.0, 1.4) * unit
+
+    def choice(powers):
+        powers = np.asarray(powers, dtype=float)
+        weights = np.where(powers <= budget, powers, 0.0)
+        return weights if weights.any() else (powers == powers.min()).astype(float)
+
+    return "choice", choice
 
 
-def glancing(rng, unit):
-    bar = round(unit * rng.uniform(0.3, 0.5))
-    words = "the margin, times N from N upwards."
-    return "damage", by_margin(lambda margin: margin * (0.15 + (margin >= bar))), words
+def coin_flip_among_good_enough(rng, unit):
+    share = rng.uniform(0.6, 0.8)
+
+    def choice(powers):
+        powers = np.asarray(powers, dtype=float)
+        return (powers >= share * powers.max()).astype(float)
+
+    return "choice", choice
 
 
-def tiers(rng, unit):
-    width = round(unit * rng.uniform(0.25, 0.35))
-    return "damage", by_margin(lambda margin: 3 * 3.0 ** np.minimum(margin // width, 3)), None
+def first_listed_spell_is_a_favorite(rng, unit):
+    loyalty = rng.uniform(2.5, 5.0)
+
+    def choice(powers):
+        weights = np.array(powers, dtype=float)
+        if not weights.any():
+            weights[:] = 1.0
+        weights[0] *= loyalty
+        return weights
+
+    return "choice", choice
+
+
+def critical_hit_on_wide_margin(rng, unit):
+    threshold = np.round(rng.uniform(0.5, 0.8) * unit)
+    multiplier = rng.uniform(2.0, 3.0)
+
+    def damage(margin):
+        return np.round(0.85 * margin * np.where(margin >= threshold, multiplier, 1.0))
+
+    return "damage", damage
+
+
+def armor_absorbs_small_hits(rng, unit):
+    armor = np.round(rng.uniform(0.12, 0.25) * unit)
+    gain = rng.uniform(0.38, 0.5) * unit / (0.4 * unit - armor)
+
+    def damage(margin):
+        return np.round(gain * np.maximum(margin - armor, 0))
+
+    return "damage", damage
+
+
+def diminishing_returns_on_margin(rng, unit):
+    half = rng.uniform(0.15, 0.4) * unit
+    ceiling = rng.uniform(0.38, 0.52) * unit * (1 + half / (0.4 * unit))
+
+    def damage(margin):
+        return np.round(ceiling * margin / (margin + half))
+
+    return "damage", damage
+
+
+def graze_wound_or_maim_table(rng, unit):
+    edges = np.round(unit * np.array([rng.uniform(0.15, 0.3), rng.uniform(0.6, 0.9)]))
+    amounts = unit * rng.uniform([0.05, 0.35, 0.9], [0.15, 0.55, 1.3])
+
+    def damage(margin):
+        return np.round(amounts[np.searchsorted(edges, margin, side="right")])
+
+    return "damage", damage
 
 
 FAMILIES = [
-    *(geometric, harmonic, lopsided, raised, saturating, each_over_a_floor, each_capped),
-    *(weakest, mostly_best, extremes, over_a_bar, squared, glancing, tiers),
+    elements_multiply,
+    weaker_element_sets_the_limit,
+    resonance_when_strengths_are_close,
+    overload_backfires,
+    opposed_elements_cancel,
+    fixed_odds_by_rank,
+    only_spells_within_mana_budget,
+    coin_flip_among_good_enough,
+    first_listed_spell_is_a_favorite,
+    critical_hit_on_wide_margin,
+    armor_absorbs_small_hits,
+    diminishing_returns_on_margin,
+    graze_wound_or_maim_table,
 ]
+
+# How the right formula's words end, for the families that are in the grammar.
+WORDS = {
+    elements_multiply: "four times the elements' product over N, plus N.",
+    opposed_elements_cancel: "the gap between the two elements, plus N.",
+    critical_hit_on_wide_margin: "the margin, times N from N upwards.",
+    armor_absorbs_small_hits: "the margin, minus N.",
+}
 
 
 def unlisted_world(number):
     """A variant under one family's rule, with a new duel for today that is not dull under it."""
     world, rng = variant(number), np.random.RandomState(number)
     family = FAMILIES[number % len(FAMILIES)]
-    role, function, words = family(rng, world.total / 3)
+    role, function = family(rng, world.total / 3)
+    function = by_margin(function) if role == "damage" else function
     rule = {"power": CustomPower, "choice": CustomChoice, "damage": CustomDamage}[role](function)
     roles = ["attack_choice", "defense_choice"] if role == "choice" else [role]
     world = replace(world, rules=replace(world.rules, **dict.fromkeys(roles, rule)))
@@ -118,4 +201,4 @@ def unlisted_world(number):
         if not is_dull(world, race(every_loadout(world), world.rules, 1e-6).a_wins("coin")):
             break
         world = _with_new_duel(world, rng)
-    return world, family.__name__, roles, words
+    return world, family.__name__, roles, WORDS.get(family)

@@ -1,4 +1,4 @@
-"""A rough, smooth and cheap stand-in for the exact solver. docs/solver.md gives the method."""
+"""A rough, smooth and cheap stand-in for the exact solver. docs/methods.md gives the method."""
 
 from itertools import pairwise
 from typing import NamedTuple

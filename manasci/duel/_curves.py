@@ -1,4 +1,4 @@
-"""The three rules as linear splines, which can take nearly any shape. See docs/solve.md.
+"""The three rules as linear splines, which can take nearly any shape. See docs/methods.md.
 
 Each is stated in a `unit`, the power of a typical spell, so the same knots serve every world.
 """
@@ -27,6 +27,11 @@ def spline(knots: Array, anchor: float, slope: float, bends: Array) -> tuple[Arr
     return x, slope * (x - anchor) + np.maximum(outwards, 0) @ bends
 
 
+def stairs(x: Any, knots: Array, steps: Any) -> Array:
+    """A line that climbs by a step between each knot and the next, and is flat beyond them."""
+    return np.interp(x, knots, np.cumsum(np.append(0, np.broadcast_to(steps, len(knots) - 1))))
+
+
 class Curve(Rule):
     """A rule whose shape comes from the data, and is fitted through `approximate_changes`."""
 
@@ -48,13 +53,23 @@ class PowerCurve(Curve, PowerRule):
         slopes: The slope there in the stronger element, and in the weaker.
         bends: The changes of slope: six in the stronger element, and five in the weaker. The last
             two entries are the weights of their geometric mean and of their product.
+        steps: For what no curve in one element can say: seven steps in the elements' sum, and
+            seven in their gap.
+        jumps: For rules that round or count: the log of a factor for each whole value, modulo 36,
+            of the stronger element, of the weaker, and of their sum.
     """
 
     ANCHORS: ClassVar[tuple[float, float]] = 0.62, 0.38
     KNOTS = np.array([0.4, 0.55, 0.7, 0.9, 1.2, 1.6, 0.08, 0.2, 0.32, 0.45, 0.6])
+    SUMS = np.array([0.4, 0.6, 0.8, 1, 1.2, 1.45, 1.8, 2.4])
+    GAPS = np.array([0, 0.06, 0.12, 0.18, 0.28, 0.42, 0.65, 1])
+    STEPS: ClassVar[int] = 14
+    JUMPS: ClassVar[tuple[int, int]] = 3, 36
     unit: float
     slopes: Any
     bends: Any
+    steps: Any = 0
+    jumps: Any = 0
 
     @cached_property
     def _corners(self) -> list[tuple[Array, Array]]:
@@ -70,6 +85,14 @@ class PowerCurve(Curve, PowerRule):
         tilt = (low / high) ** 0.5
         power += geometric * (np.sqrt(strong * weak) - tilt / 2 * strong - weak / (2 * tilt))
         power += product * (strong - high) * (weak - low)
+        if np.any(self.steps):
+            in_sum, in_gap = np.broadcast_to(self.steps, self.STEPS).reshape(2, -1)
+            power += stairs(strong + weak, self.SUMS, in_sum) - stairs(1, self.SUMS, in_sum)
+            power += stairs(strong - weak, self.GAPS, in_gap)
+            power -= stairs(high - low, self.GAPS, in_gap)
+        if np.any(self.jumps):
+            for x, logs in zip([strong, weak, strong + weak], self.jumps, strict=True):
+                power *= np.exp(logs).take(np.rint(x * self.unit).astype(int) % len(logs))
         return np.clip(power * self.unit, 0, min(_MOST_UNITS * self.unit, MAX_POWER))
 
 
@@ -82,12 +105,17 @@ class ChoiceCurve(Curve, ChoiceByWeight):
         tilt: The slope there is its hyperbolic sine, since steep slopes all choose alike. With no
             bends, that slope is the exponent of `Weighted`.
         bends: The changes of slope.
+        steps: For a choice that looks at the other spells: six steps in the share by which a
+            spell falls short of the most powerful.
     """
 
     KNOTS = np.log([0.25, 0.45, 0.7, 0.9, 1.1, 1.4, 1.9])
+    SHORTFALLS = np.array([0, 0.03, 0.12, 0.2, 0.28, 0.38, 0.55])
+    STEPS: ClassVar[int] = 6
     unit: float
     tilt: float
     bends: Any
+    steps: Any = 0
 
     @cached_property
     def _corners(self) -> tuple[Array, Array]:
@@ -96,7 +124,10 @@ class ChoiceCurve(Curve, ChoiceByWeight):
 
     def weights(self, powers: Array) -> Array:
         """The weight of each of `powers`."""
-        logs = np.interp(np.log(np.maximum(powers, _LEAST_POWER) / self.unit), *self._corners)
+        powers = np.maximum(powers, _LEAST_POWER)
+        logs = np.interp(np.log(powers / self.unit), *self._corners)
+        if np.any(self.steps):
+            logs += stairs(1 - powers / powers.max(axis=0), self.SHORTFALLS, self.steps)
         return np.exp(logs.clip(-300, 300))
 
 

@@ -1,4 +1,4 @@
-"""The exact solver for many duels at once. docs/solver.md gives the method."""
+"""The exact solver for many duels at once. docs/methods.md gives the method."""
 
 import math
 import os

@@ -4,16 +4,20 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from scipy.special import expit, logit
 
 from manasci import InputError, duel, solve
 from manasci.analysis import Hypothesis, Lab, fit_curves
 from manasci.analysis._curves import grammar
+from manasci.analysis._curves.bends import listed_bends
 from manasci.analysis._curves.curves import _roundest
+from manasci.analysis._curves.fitting import _with_jumps, _with_steps, first_fit
 from manasci.analysis._curves.formula_rules import formula_rule
-from manasci.analysis._curves.score_test import _p_value
-from manasci.analysis._solve.unlisted import allowing_for
+from manasci.analysis._lab.forecast import todays_duels
+from manasci.analysis._solve.widening import taking_in
 from manasci.inference import Parameter
 from manasci.puzzle import PUBLISHED, generate, score
 from manasci.records import Scenario
@@ -37,6 +41,7 @@ def found():
     return log, solve(log, WEAKER.scenario)
 
 
+@pytest.mark.slow
 def test_solve_goes_on_to_curves_and_says_the_rule(found):
     _, solution = found
     answer = json.loads(json.dumps(solution.to_dict(), allow_nan=False))
@@ -50,6 +55,7 @@ def test_solve_goes_on_to_curves_and_says_the_rule(found):
     assert "A rule that is on no list" in str(solution) and "bends" not in str(solution)
 
 
+@pytest.mark.slow
 def test_the_printed_code_is_a_hypothesis_with_the_fitted_odds(found):
     log, solution = found
     names = {}
@@ -62,6 +68,7 @@ def test_the_printed_code_is_a_hypothesis_with_the_fitted_odds(found):
     assert duel.win_probabilities(duels, rules) == pytest.approx(fit.predict(log[:200]), abs=0.01)
 
 
+@pytest.mark.slow
 def test_the_page_is_offline_fits_a_phone_and_keeps_names_as_text(found, tmp_path, chromium):  # noqa: F811
     solution = replace(found[1], scenario=Scenario(WEAKER.scenario.mana, (SPELL,)))
     solution.write_report(path := tmp_path / "page.html")
@@ -76,6 +83,7 @@ def test_the_page_is_offline_fits_a_phone_and_keeps_names_as_text(found, tmp_pat
         solution.write_report(path)
 
 
+@pytest.mark.slow
 def test_with_no_list_the_published_choice_is_in_proportion_to_power(cli, tmp_path):
     generate(tmp_path, duels=10_000)
     files = tmp_path / "duels.csv", "--scenario", tmp_path / "scenario.json"
@@ -92,15 +100,72 @@ def test_with_no_list_the_published_choice_is_in_proportion_to_power(cli, tmp_pa
     assert "is an input" in cli("solve", *files, "--report", files[0], "--force").err
 
 
-def test_listed_rules_that_curves_do_not_beat_stand_with_intervals_that_span_both(found):
-    listed = replace(found[1], _curves_lead=None)
-    rates = listed.loadouts
-    curved = replace(listed, loadouts=rates.assign(low=rates["low"] / 2, high=0)[::-1])
-    both = allowing_for(listed, curved).loadouts
-    assert both.equals(rates.assign(low=rates["low"] / 2))
-    assert allowing_for(listed, found[1]) is found[1]
+def test_bends_point_towards_the_truth_and_their_intervals_hold_it():
+    """In one log the change is mostly noise, which is why it only widens a forecast."""
+    raised = duel.CustomPower(lambda first, second: 50 * ((first + second) / 50) ** 1.3)
+    world = world_with(power=raised)
+    today = todays_duels(world.book.loadouts(mixed_only=True), world.book, "dark", world.scenario)
+    true = logit(today.predict(world.book, world.rules, world.total, exact=True))
+    found = []
+    for seed in range(6):
+        lab = Lab(generate(duels=6000, variant=world, seed=seed), world.book)
+        fit = lab._fit(LISTED)
+        listed = logit(today.predict(lab.book, fit.rules, fit.estimates["total"], exact=True))
+        effect = listed_bends(fit, lab.book, lab._evidence).effect_on(today)
+        found.append(np.array([true - listed, *effect])[:, np.abs(true) < 3])
+    missed, change, error = np.hstack(found)
+    assert np.corrcoef(missed, change)[0, 1] > 0
+    assert 0.9 < np.mean(np.abs(missed - change) < 1.96 * error) < 0.995
 
 
+def test_an_interval_takes_in_another_and_never_narrows():
+    table = pd.DataFrame({"win_probability": [0.5, 0.5, 1], "low": [0.4, 0.4, 0.9], "high": 1.0})
+    wider = taking_in(table, np.array([0, -1, 0]), np.array([0.01, 0.5, 1]))
+    assert wider["low"].tolist() == pytest.approx([0.4, expit(-1.98), 0.9])
+    assert wider["high"].eq(1).all()
+
+
+def test_a_report_never_replaces_the_log_or_the_scenario(tmp_path):
+    generate(tmp_path, duels=300)
+    files = tmp_path / "duels.csv", tmp_path / "scenario.json"
+    solution = solve(*files)
+    for file in files:
+        before = file.read_bytes()
+        with pytest.raises(InputError, match="is an input"):
+            solution.write_report(file, force=True)
+        assert file.read_bytes() == before
+
+
+@pytest.mark.slow
+def test_a_curve_gets_steps_only_where_they_predict_better(found):
+    def with_steps(fit):
+        return {role for role, name, _ in fit.hypothesis._declared.values() if name == "steps"}
+
+    def doubled_if_close(first, second):
+        return (first + second) * (1 + (abs(first - second) < 7))
+
+    world = world_with(power=duel.CustomPower(doubled_if_close))
+    lab = Lab(generate(duels=2500, variant=world), world.book)
+    evidence = lab._evidence.approximate()
+    assert with_steps(_with_steps(first_fit(lab.book, evidence), lab.book, evidence)) == {"power"}
+    assert not with_steps(found[1].curves.fit)
+
+
+@pytest.mark.slow
+def test_power_gets_jumps_only_where_they_predict_better(found):
+    def in_whole_dozens(first, second):
+        return 12 * (1 + first // 12 + second // 12)
+
+    world = world_with(power=duel.CustomPower(in_whole_dozens))
+    lab = Lab(generate(duels=10_000, variant=world), world.book)
+    evidence = lab._evidence.approximate()
+    power = _with_jumps(first_fit(lab.book, evidence), lab.book, evidence).rules.power
+    at_23, at_24, at_25 = power._combine(np.full(3, 35), np.array([23, 24, 25]), 0, lab.book)
+    assert at_24 - at_23 > 2 * abs(at_25 - at_24)
+    assert not np.any(found[1].curves.fit.rules.power.jumps)
+
+
+@pytest.mark.slow
 def test_curves_that_misfit_get_no_formula():
     log = generate(duels=2000, variant=world_with(health_b=170))
     curves = fit_curves(Lab(log, PUBLISHED.book))
@@ -111,11 +176,22 @@ def test_curves_that_misfit_get_no_formula():
 def test_the_score_test_sees_a_bend_and_keeps_its_size():
     def p_value(world, seed):
         lab = Lab(generate(duels=3000, variant=world, seed=seed), PUBLISHED.book)
-        return _p_value(lab._fit(LISTED), lab.book, lab._evidence)
+        return listed_bends(lab._fit(LISTED), lab.book, lab._evidence).p_value
 
     assert p_value(world_with(power=duel.Larger()), 0) < 1e-10
     usual = [p_value(PUBLISHED, seed) for seed in range(8)]
     assert min(usual) > 0.001 and 0.2 < np.mean(usual) < 0.8
+
+
+def test_the_score_test_sees_that_the_best_spell_is_not_always_cast():
+    def p_value(choice):
+        world = world_with(attack_choice=choice, defense_choice=choice)
+        lab = Lab(generate(duels=4000, variant=world), world.book)
+        fit = lab._fit(Hypothesis("difference", "best", "best"))
+        return listed_bends(fit, lab.book, lab._evidence).p_value
+
+    assert p_value(duel.CustomChoice(lambda powers: 1 + 3 * (powers == max(powers)))) < 0.001
+    assert p_value(duel.Best()) > 0.001
 
 
 @pytest.mark.parametrize("role", ["power", "attack_choice", "damage"])

@@ -35,6 +35,18 @@ def refought(log, book=BOOK):
     return log.assign(winner=winners).drop(columns="dark")
 
 
+@pytest.mark.parametrize("loyalty", [1, 4])
+def test_a_favourite_first_spell_is_a_misfit(loyalty):
+    def favourite(powers):
+        return (np.asarray(powers) + 1e-9) * [loyalty, 1, 1][: len(powers)]
+
+    choice = duel.CustomChoice(favourite)
+    found = lab_with(3000, attack_choice=choice, defense_choice=choice).diagnose(KNOWN)
+    assert ("order in which a mage's spells are listed" in str(found)) == (loyalty > 1)
+    assert found.fits == (loyalty == 1)
+
+
+@pytest.mark.slow
 def test_slips_and_copies_stop_it_until_the_offered_command_is_run(cli, tmp_path):
     world, path = world_with(), tmp_path / "my typo.csv"
     log = generate(tmp_path, duels=3000, variant=world)
@@ -54,6 +66,7 @@ def test_slips_and_copies_stop_it_until_the_offered_command_is_run(cli, tmp_path
     assert score(skipped["recommendation"], world).gap < 0.03
 
 
+@pytest.mark.slow
 def test_a_total_that_varies_is_said_first_and_brings_a_second_opinion():
     log = generate(duels=4000)
     log["dark"] = 150 - log[ELEMENTS].sum(axis=1)
@@ -68,6 +81,7 @@ def test_a_total_that_varies_is_said_first_and_brings_a_second_opinion():
     assert answer["win_probability_interval"] == [0, 1] and answer["second_opinion"]["spells"]
 
 
+@pytest.mark.slow
 def test_no_hidden_element_is_announced_when_no_spell_uses_one():
     book = replace(BOOK, spells=tuple(s for s in BOOK.spells if "dark" not in s.elements))
     log = generate(duels=24_000)
@@ -78,6 +92,7 @@ def test_no_hidden_element_is_announced_when_no_spell_uses_one():
     assert solution.to_dict()["hidden"]["total"] is None
 
 
+@pytest.mark.slow
 def test_a_users_rule_and_its_number_reach_the_forecast():
     def fumble(attack_roll, defense_roll, most=Parameter(30, low=2, high=80)):
         return min(attack_roll - defense_roll, most)

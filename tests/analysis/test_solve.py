@@ -31,6 +31,7 @@ def log():
     return generate(duels=6000, variant=WORLD)
 
 
+@pytest.mark.slow
 def test_an_unfamiliar_world_is_solved_the_same_under_any_names(log, cli, tmp_path):
     solution = solve(log, WORLD.scenario)
     answer = solution.to_dict()
@@ -68,6 +69,7 @@ def test_an_unfamiliar_world_is_solved_the_same_under_any_names(log, cli, tmp_pa
         assert again["rules"][name] == same
 
 
+@pytest.mark.slow
 def test_a_world_outside_the_labs_hypotheses_gets_the_warning(log):
     """Here a mage with two attacks often casts both, and wins."""
     a, b = (log[slots].isin(WORLD.book.attacks).sum(axis=1) for slots in (A_SLOTS, B_SLOTS))

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.solve_unlisted FIRST_WORLD COUNT [DUELS]
 """
 
+import itertools
 import re
 import sys
 import time
@@ -11,9 +12,10 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from manasci import generate, solve
+from manasci import InputError, generate, solve
 from manasci.analysis import Lab, find_spells, fit_black_box, matchups, mechanism_model
 from manasci.blackbox import Network
+from manasci.duel._simulator import TOO_SLOW
 from manasci.puzzle import score
 from manasci.records import B_SLOTS, Scenario
 from tests.unlisted_worlds import unlisted_world
@@ -55,9 +57,20 @@ def losses(models, world, fresh):
     return found
 
 
-def mark(number, duels):
+def logs(first, duels):
+    """Each world's number and log, but for worlds in which armour lets a duel go on for ever."""
+    for number in itertools.count(first):
+        world = unlisted_world(number)[0]
+        try:
+            yield number, generate(duels=duels, variant=world, seed=number)
+        except InputError as error:
+            if str(error) != TOO_SLOW:
+                raise
+            print(f"World {number} has no log. {error}", file=sys.stderr)
+
+
+def mark(number, log):
     world, family, roles, words = unlisted_world(number)
-    log = generate(duels=duels, variant=world, seed=number)
     began = time.process_time()
     solution = solve(log, world.scenario)
     seconds = time.process_time() - began
@@ -102,7 +115,8 @@ def mark(number, duels):
 
 if __name__ == "__main__":
     first, count, duels = map(int, [*sys.argv[1:], 20_000][:3])
-    table = pd.DataFrame(Parallel(n_jobs=-1)(delayed(mark)(first + i, duels) for i in range(count)))
+    drawn = itertools.islice(logs(first, duels), count)
+    table = pd.DataFrame(Parallel(n_jobs=-1)(delayed(mark)(*world) for world in drawn))
     print(table.to_csv(index=False))
     print(table.select_dtypes(bool).sum().to_string())
     print(table.select_dtypes(float).agg(["mean", "sem", "median", "max"]).T.round(4).to_string())

@@ -34,6 +34,26 @@ def test_straight_curves_are_the_built_in_rules(duels):
     assert duel.win_probabilities(duels, rules) == pytest.approx(expected, abs=1e-6)
 
 
+def test_steps_follow_the_sum_the_gap_and_the_shortfall():
+    def power(steps, first, second):
+        return duel.PowerCurve(50, 1, 0, steps)._combine(first, second, 0, PUBLISHED.book)
+
+    from_60_to_72, gap_to_3 = np.eye(14)[[4, 7]]
+    assert [power(-0.5 * from_60_to_72, 30, x) for x in (20, 30, 50)] == pytest.approx([50, 60, 55])
+    assert [power(-0.5 * gap_to_3, 20, x) for x in (20, 23, 40)] == pytest.approx([65, 43, 60])
+    by_rank = duel.ChoiceCurve(50, 0, 0, -np.log(3) * np.eye(6)[0])
+    chances = by_rank.chances([[60, 20, 30], [50, 90, 30]])
+    assert chances[0] == pytest.approx([0.75, 0.25, 0.5])
+
+
+def test_jumps_follow_whole_strengths_and_their_sum():
+    jumps = np.zeros(duel.PowerCurve.JUMPS)
+    jumps[[0, 1, 2], [4, 10, 14]] = np.log([2, 3, 5])
+    first, second = np.array([[40, 9, 30, 10.2, 30], [20, 20, 20, 30, 11]])
+    powers = duel.PowerCurve(50, 1, 0, 0, jumps)._combine(first, second, 0, PUBLISHED.book)
+    assert powers == pytest.approx([2 * 60, 29, 5 * 50, 3 * 40.2, 41])
+
+
 @settings(max_examples=10, deadline=None)
 @given(st.integers(0, 10_000))
 def test_the_fast_solver_agrees_with_the_plain_one(seed):

@@ -5,18 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from manasci.analysis._curves.bends import Bends
 from manasci.analysis._curves.smoothing import best_penalties
-from manasci.analysis._curves.splines import curve, unit_of
+from manasci.analysis._curves.splines import MOSTLY_BEST, curve, unit_of, varied, with_jumps
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
 from manasci.analysis._lab.model import fit_hypothesis
-from manasci.duel import Spellbook
-from manasci.inference import PRICE_OF_COMPLEXITY, Lead, lead
+from manasci.duel import PowerCurve, Spellbook
+from manasci.inference import PRICE_OF_COMPLEXITY, Lead, Parameter, lead
 
 _BY_ROLLS = "roll", "armour"
 _HOPELESS = 5  # In log-likelihood.
 _MOST_ROUNDS = 3
+_STEEP = np.arcsinh(2.5)  # The tilt of weights that grow as power ** 2.5.
+_WORTH_A_FIT = 0.01  # The p-value of a score test.
 
 
 def first_fit(book: Spellbook, part: Evidence) -> Fit:
@@ -51,6 +54,7 @@ def settled(fit: Fit, book: Spellbook, evidence: Evidence) -> tuple[Fit, Evidenc
     rival = max((refitted(fit, book, part, damage=damage) for damage in _BY_ROLLS), key=penalised)
     is_near = penalised(rival) > penalised(fit) - _HOPELESS
     fit = _smoothed(_in_best_order(refitted(fit, book, whole), book, whole), book, whole)
+    fit = _with_jumps(_with_steps(fit, book, whole), book, whole)
     fit, corrected = made_exact(fit, book, evidence)
     if is_near:
         same = {name: getattr(fit.hypothesis, name) for name in (*ROLES[1:], "order")}
@@ -83,6 +87,40 @@ def _in_best_order(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
 
     order = max(["coin", "a_first", "b_first"], key=score)
     return fit if order == fit.hypothesis.order else refitted(fit, book, evidence, order=order)
+
+
+def _with_steps(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
+    """Steps make a curve harder to read, so it gets them only if they clearly predict better."""
+    for roles in ("power",), ("attack_choice", "defense_choice"):
+        rules = {role: varied(role, getattr(fit.hypothesis, role), steps=True) for role in roles}
+        wider, by_rank = replace(fit.hypothesis, **rules), {}
+        for name, (role, own, _) in wider._declared.items():
+            # A steep curve may stand in for choice by rank, and leaves the steps nothing to go by.
+            if role in roles and getattr(getattr(fit.rules, role), "tilt", 0) > _STEEP:
+                by_rank[name] = MOSTLY_BEST if own == "steps" else 0
+        if by_rank or Bends(fit, wider, {}, book, evidence).p_value < _WORTH_A_FIT:
+            rival = fit_hypothesis(wider, book, evidence, fit._start_for(wider) | by_rank)
+            fit = fit if held_out_lead(rival, fit, evidence).is_tie else rival
+    return fit
+
+
+def _with_jumps(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
+    """Likewise. They are fitted once and then held, since so many would slow every later fit."""
+    rule, jumps = fit.hypothesis.power, Parameter(0, shape=PowerCurve.JUMPS, shrink=0.07, scale=0.1)
+    wider = replace(fit.hypothesis, power=with_jumps(rule, jumps))
+
+    def p_value(total: float) -> float:
+        return Bends(fit, wider, {"total": total}, book, evidence).p_value
+
+    if p_value(total := fit.estimates["total"]) >= _WORTH_A_FIT:
+        return fit
+    # The hidden element's jumps line up with the others' only at the right whole total.
+    total = min((round(total) + shift for shift in (0, -1, 1)), key=p_value)
+    total = max(total, evidence.least_total)
+    rival = fit_hypothesis(wider, book, evidence, fit._start_for(wider) | {"total": total})
+    if held_out_lead(rival, fit, evidence).is_tie:
+        return fit
+    return refitted(rival, book, evidence, power=with_jumps(rule, rival.estimates["jumps"]))
 
 
 def _smoothed(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:

@@ -13,7 +13,7 @@ from manasci.analysis._curves import grammar
 from manasci.analysis._curves.fitting import held_out_lead, made_exact, penalised
 from manasci.analysis._curves.formula_rules import SUBJECTS, formula_rule
 from manasci.analysis._curves.grammar import GRAMMAR, Formula
-from manasci.analysis._curves.splines import is_spline, log_odds_slopes, prior, rescaled
+from manasci.analysis._curves.splines import is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.hypothesis import ROLES
@@ -63,7 +63,11 @@ def _search(fit: Fit, book: Spellbook, plain: Evidence, evidence: Evidence) -> F
 
 def _refitted(fit: Fit, role: str, match: _Match, book: Spellbook, evidence: Evidence) -> Fit:
     constants = {n: grammar.parameter(n, match.typical, v) for n, v in match.constants.items()}
-    changed = {r: rescaled(r, getattr(fit.hypothesis, r), match.rescaling) for r in ROLES}
+    changed = {
+        other: varied(other, rule, unit=rule.unit * match.rescaling)
+        for other in ROLES
+        if is_spline(rule := getattr(fit.hypothesis, other))
+    }
     changed[role] = formula_rule(role, match.formula, match.typical, constants)
     hypothesis = replace(fit.hypothesis, **changed)
     start = fit._start_for(hypothesis) | {"health": match.health}
@@ -92,7 +96,7 @@ class _Screen:
         own = {name for name, (r, *_) in fit.hypothesis._declared.items() if r == role}
         sizes = [np.size(value) for value in free.values()]
         is_other = np.repeat([name not in {*own, "health"} for name in free], sizes)
-        slopes = log_odds_slopes(fit.hypothesis, book, sample, free) * self.weights[:, None]
+        slopes = log_odds_slopes(fit.hypothesis, book, sample.rows, free) * self.weights[:, None]
         ridge = np.diag(np.sqrt(prior(fit.hypothesis, free)[0][is_other]))
         self.basis = np.linalg.qr(np.vstack([slopes[:, is_other], ridge]))[0]
 

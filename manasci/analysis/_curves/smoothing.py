@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from scipy.special import expit, logit
 
-from manasci.analysis._curves.splines import BENDS, curve, is_spline, log_odds_slopes, prior
+from manasci.analysis._curves.splines import BENDS, is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
@@ -19,7 +19,7 @@ def best_penalties(fit: Fit, book: Spellbook, evidence: Evidence) -> Hypothesis:
     """Each fold's fit is one scoring step from this one, so a trial costs no more duels."""
     free = {name: fit.estimates[name] for name in fit.model.parameters}
     chances = fit._estimate.fitted.chances
-    slopes = log_odds_slopes(fit.hypothesis, book, evidence, free)
+    slopes = log_odds_slopes(fit.hypothesis, book, evidence.rows, free)
     folds = [evidence.day % _FOLDS == fold for fold in range(_FOLDS)]
     residual, variance = evidence.a_won - chances, chances * (1 - chances)
     gradients = np.array([residual[held] @ slopes[held] for held in folds])
@@ -39,7 +39,7 @@ def best_penalties(fit: Fit, book: Spellbook, evidence: Evidence) -> Hypothesis:
     best = fit.hypothesis
     for _, role in product(range(2), ROLES[::-1]):
         if is_spline(rule := getattr(best, role)):
-            trials = [replace(best, **{role: curve(role, rule.unit, b)}) for b in BENDS[role]]
+            trials = [replace(best, **{role: varied(role, rule, bend=b)}) for b in BENDS[role]]
             # The present penalty stays unless another is clearly better, or a refit would follow.
             best = max(trials, key=lambda trial: held_out(trial) + 0.5 * (trial == best))
     return best

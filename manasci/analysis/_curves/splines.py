@@ -1,11 +1,12 @@
 """Rules that are penalised splines: their priors, and their gradients."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.analysis._lab.evidence import Evidence
+from manasci.analysis._lab.evidence import Evidence, OpenDuels
 from manasci.analysis._lab.hypothesis import Hypothesis
 from manasci.analysis._lab.model import jacobian
 from manasci.duel import ChoiceCurve, DamageCurve, PowerCurve, Spellbook
@@ -20,40 +21,55 @@ BENDS = {
 }
 
 
+# Steps by which a mage casts the most powerful spell, but for a slip one time in thirteen.
+MOSTLY_BEST = -2.5 * np.eye(ChoiceCurve.STEPS)[0]
+
+
 def unit_of(evidence: Evidence) -> float:
     """The scale of power trades against health, so a typical spell is given the sum's."""
     return 2 * max(float(evidence.typical_mana[0]), 0.5)
 
 
-def curve(role: str, unit: float, bend: float | None = None) -> Any:
+def curve(role: str, unit: float, bend: float | None = None, *, steps: bool = False) -> Any:
     """A rule that starts where nothing is special, with a prior that pulls it straight."""
     kind: Any = {"power": PowerCurve, "damage": DamageCurve}.get(role, ChoiceCurve)
     count, bend = len(kind.KNOTS) + 2 * (role == "power"), bend or BENDS[role][1]
-    if role == "power":
-        slopes = Parameter(0.5, shape=2, shrink=5, scale=1)
-        return kind(unit, slopes, Parameter(0, shape=count, shrink=bend, scale=1))
     if role == "damage":
         slope = Parameter(0.5, shrink=1.5, scale=0.7)
         return kind(unit, slope, Parameter(0, shape=count, shrink=bend, scale=1))
+    size = 0.25 if role == "power" else 2
+    stairs = Parameter(0, shape=kind.STEPS, shrink=size, scale=size) if steps else 0
+    if role == "power":
+        slopes = Parameter(0.5, shape=2, shrink=5, scale=1)
+        return kind(unit, slopes, Parameter(0, shape=count, shrink=bend, scale=1), stairs)
     tilt = Parameter(0, low=-5, high=5, shrink=2.5, scale=1)
-    return kind(unit, tilt, Parameter(0, shape=count, shrink=bend, scale=3))
+    return kind(unit, tilt, Parameter(0, shape=count, shrink=bend, scale=3), stairs)
+
+
+def varied(role: str, rule: Any, **changes: Any) -> Any:
+    """A spline like this one, but for the given arguments of `curve`."""
+    own = {"unit": rule.unit, "bend": rule.parameters["bends"].shrink}
+    found = curve(role, **own | {"steps": "steps" in rule.parameters} | changes)
+    return with_jumps(found, rule.jumps) if role == "power" else found
+
+
+def with_jumps(rule: Any, jumps: Any) -> Any:
+    return replace(rule, **rule.parameters | {"jumps": jumps})
+
+
+def is_rough(hypothesis: Hypothesis) -> bool:
+    has_steps = any(name == "steps" for _, name, _ in hypothesis._declared.values())
+    return has_steps or bool(np.any(getattr(hypothesis.power, "jumps", 0)))
 
 
 def is_spline(rule: Any) -> bool:
     return isinstance(rule, PowerCurve | ChoiceCurve | DamageCurve)
 
 
-def rescaled(role: str, rule: Any, factor: float) -> Any:
-    """The same part of a hypothesis, if every power were `factor` times as large."""
-    if not is_spline(rule):
-        return rule
-    return curve(role, rule.unit * factor, rule.parameters["bends"].shrink)
-
-
 def log_odds_slopes(
-    hypothesis: Hypothesis, book: Spellbook, evidence: Evidence, free: dict[str, Any]
+    hypothesis: Hypothesis, book: Spellbook, duels: OpenDuels, free: dict[str, Any]
 ) -> Array:
-    rough, derivatives = jacobian(hypothesis, book, evidence.rows, **free)
+    rough, derivatives = jacobian(hypothesis, book, duels, **free)
     return np.hstack(list(derivatives.values())) / (rough * (1 - rough))[:, None]
 
 

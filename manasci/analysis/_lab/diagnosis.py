@@ -1,4 +1,4 @@
-"""What the lab looks for in a hypothesis's residuals: spells, powers, and a total that varies."""
+"""What the lab looks for in a hypothesis's residuals: spells, their order, and a varying total."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,10 +10,12 @@ from scipy.special import chdtrc
 from manasci._numbers import Array
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
 from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.model import QUIETLY
 from manasci.duel import Duels, Rules, Spellbook, spell_powers
 from manasci.inference import Diagnosis, Model, Parameter, diagnose
 
 VARYING_TOTAL = "constant total"
+_ORDER = "order of spells"
 _MOST_FOR_TOTAL = 15_000
 _CLEAR_DEPARTURE = 0.1  # A smaller one could be the side effect of some other wrong rule.
 
@@ -26,6 +28,11 @@ def diagnose_duels(evidence: Evidence, book: Spellbook, fit: Fit) -> Diagnosis:
     features = _features(duels, fit.rules, holds).set_axis(evidence.labels)
     found = diagnose(fit.held_out(), evidence.a_won, features, effects, evidence.day)
     found = replace(found, calibration=found.calibration.rename(columns={"rows": "duels"}))
+    residuals = evidence.a_won - np.asarray(fit.held_out())
+    p_values = found.p_values | {_ORDER: _test_order(duels, fit.rules, residuals)}
+    if _ORDER in replace(found, p_values=p_values).alarms:  # Few logs have an order to speak of.
+        signs = {_ORDER: "the order in which a mage's spells are listed matters"}
+        found = replace(found, p_values=p_values, signs=signs)
     if "total" not in fit.hypothesis._free or not uses_hidden(book, evidence.rows.hidden):
         return found
     p_value, offset = _test_total(evidence[:_MOST_FOR_TOTAL], book, fit)
@@ -34,7 +41,8 @@ def diagnose_duels(evidence: Evidence, book: Spellbook, fit: Fit) -> Diagnosis:
     if abs(offset - 1) < _CLEAR_DEPARTURE:
         reason = f"{fall}, and any slightly wrong rule could cause so small a departure"
         return replace(found, excused={VARYING_TOTAL: reason})
-    return replace(found, signs={VARYING_TOTAL: f"the mana's total is not constant, since {fall}"})
+    sign = f"the mana's total is not constant, since {fall}"
+    return replace(found, signs=found.signs | {VARYING_TOTAL: sign})
 
 
 def uses_hidden(book: Spellbook, hidden: str) -> bool:
@@ -60,6 +68,21 @@ def _features(duels: Duels, rules: Rules, holds: Array) -> pd.DataFrame:
     return pd.DataFrame(np.column_stack(columns), columns=names)
 
 
+def _test_order(duels: Duels, rules: Rules, residuals: Array) -> float:
+    """A score test of whether it helps to list the stronger spell of a kind first."""
+    book, leads = duels.book, []
+    powers = spell_powers(book, duels.mana, rules)
+    listed = powers[np.arange(len(duels))[:, None, None], duels.spells]
+    for kind in book.attacks, book.defenses:
+        held = np.isin(duels.spells, np.flatnonzero(np.isin(book.names, kind)))
+        is_first = held & (held.cumsum(axis=2) == 1)
+        share = is_first - held / np.maximum(held.sum(axis=2, keepdims=True), 1)
+        leads.append((share * listed).sum(axis=2) @ [1, -1])
+    scores = np.array(leads) * residuals
+    total = scores.sum(axis=1)
+    return float(chdtrc(2, total @ np.linalg.pinv(scores @ scores.T) @ total))
+
+
 def _test_total(evidence: Evidence, book: Spellbook, fit: Fit) -> tuple[float, float]:
     """A likelihood-ratio test that the hidden element falls by 1 for each point of the others.
 
@@ -74,14 +97,12 @@ def _test_total(evidence: Evidence, book: Spellbook, fit: Fit) -> tuple[float, f
 
     parameters = {n: p for n, p in fit.model.parameters.items() if p.choices is None}
     if fit.hypothesis._has_curves:  # Their many bends would make the test slow, and they stay put.
-        parameters = {name: p for name, p in parameters.items() if not name.endswith("bends")}
+        parameters = {n: p for n, p in parameters.items() if not n.endswith(("bends", "steps"))}
     parameters["total"] = replace(parameters["total"], low=0, jumps=False)
     start, fits = {name: fit.estimates[name] for name in parameters}, []
     for offset in (1, Parameter(1, low=-1, high=2, scale=0.5, step=0.05)):
         model = Model(shifted, restarts=0, tolerance=0.1, hidden_offset=offset, **parameters)
-        fits.append(
-            model.fit(corrected, evidence.a_won, start=start, warn=False, catch_interrupt=False)
-        )
+        fits.append(model.fit(corrected, evidence.a_won, start=start, **QUIETLY))
         start = fits[-1].estimates
     gain, offset_found = fits[1].log_likelihood - fits[0].log_likelihood, start["hidden_offset"]
     return float(chdtrc(1, 2 * max(gain, 0))), offset_found

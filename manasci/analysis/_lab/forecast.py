@@ -56,14 +56,21 @@ class ForecastSeries(pd.Series):
             return super().__repr__()
 
 
+def todays_duels(
+    loadouts: Sequence[tuple[str, ...]], book: Spellbook, hidden: str, scenario: Scenario
+) -> OpenDuels:
+    duels = Duels.against(scenario.rival, loadouts, {**scenario.mana, hidden: 0}, book)
+    return OpenDuels(duels, hidden, were_won=False)
+
+
 def forecast(
     fits: Sequence[Fit], weights: Any, book: Spellbook, hidden: str, scenario: Scenario
 ) -> pd.DataFrame:
     """Every loadout, best first, with the columns that `Lab.forecast` describes."""
     loadouts = sorted(book.loadouts())
-    duels = Duels.against(scenario.rival, loadouts, {**scenario.mana, hidden: 0}, book)
-    today = OpenDuels(duels, hidden, were_won=False)
-    rates = draw_chances(fits, today, weights, count=_DRAWS)
+    rates = draw_chances(
+        fits, todays_duels(loadouts, book, hidden, scenario), weights, count=_DRAWS
+    )
     gain = rates - rates[:, [rates.mean(axis=0).argmax()]]
     low, high = np.quantile(rates, [_TAIL, 1 - _TAIL], axis=0, method="median_unbiased")
     table = Forecast(

@@ -25,6 +25,7 @@ from manasci.duel import (
 )
 from manasci.inference import Model, Parameter
 
+QUIETLY: dict[str, Any] = {"warn": False, "catch_interrupt": False, "progress": False}
 _TOLERANCE = 0.02  # In log-likelihood: a fifth of a standard error.
 _STEP = 1e-5
 _FIRST_GUESS_ROUNDS = 5
@@ -59,8 +60,7 @@ def fit_hypothesis(
     """A fit that stops near the optimum, and whose gradients are the approximate solver's."""
     model = duel_model(hypothesis, book, evidence)
     start = {name: value for name, value in start.items() if name in model.parameters}
-    quietly: dict[str, Any] = {"warn": False, "catch_interrupt": False, "progress": False}
-    fit = model.fit(evidence.rows, evidence.a_won, evidence.day, start=start, rough=True, **quietly)
+    fit = model.fit(evidence.rows, evidence.a_won, evidence.day, start=start, rough=True, **QUIETLY)
     return Fit(hypothesis, fit)
 
 

@@ -1,6 +1,7 @@
 """What `solve` found, as data."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ class Findings:
     _intervals: pd.DataFrame | None = None
     _curves_lead: Lead | None = None  # Over the best listed mechanism, on held-out days.
     _listed_diagnosis: Diagnosis | None = None  # Only if the answer is the curves'.
+    _inputs: tuple[Path, ...] = ()
 
     def intervals(self) -> pd.DataFrame:
         """The preferred mechanism's parameters, with their `estimate`, `low` and `high`.

@@ -14,12 +14,12 @@ from threadpoolctl import threadpool_limits
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._progress import Progress, reporter
 from manasci.analysis._bad_rows import find_bad_rows, named_rows
-from manasci.analysis._curves.score_test import with_bends_test
+from manasci.analysis._curves.bends import Bends, listed_bends
 from manasci.analysis._hidden import HIDDEN, recorded_elements
 from manasci.analysis._lab.diagnosis import uses_hidden
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
-from manasci.analysis._lab.forecast import forecast
+from manasci.analysis._lab.forecast import forecast, todays_duels
 from manasci.analysis._lab.hypothesis import Hypothesis, all_hypotheses, hypothesis_list
 from manasci.analysis._lab.lab import Lab
 from manasci.analysis._log import FEWEST_DUELS as FEWEST_TO_START
@@ -29,15 +29,14 @@ from manasci.analysis._solve.doubts import doubts
 from manasci.analysis._solve.second_opinion import FEWEST_DUELS, second_opinion
 from manasci.analysis._solve.solution import Solution
 from manasci.analysis._solve.spellbook import Reading, local_search, read_spells
-from manasci.analysis._solve.unlisted import allowing_for, under_curves
+from manasci.analysis._solve.unlisted import under_curves
 from manasci.analysis._solve.weights import plausible_parameters, weigh
-from manasci.analysis._solve.widening import widened_chances, widened_parameters
+from manasci.analysis._solve.widening import taking_in, widened_chances, widened_parameters
 from manasci.duel import caching
 from manasci.inference import Diagnosis
 from manasci.records import Scenario, read_duels, tidy_duels
 
 _MAX_PASSES = 3
-_HINT = 0.05  # A p-value that rejects nothing, but is reason enough to see what curves would say.
 _MOST_EXCEEDING = 0.02  # If more rows than this exceed the total, they are no slips.
 
 
@@ -87,7 +86,11 @@ def solve(
     # The matrices are too small for the libraries' own threads, which would only spin against ours.
     with threadpool_limits(1), caching():
         solution = _solve(log, today, candidates, curves, say)
-    return replace(solution, row_notes=(*notes, *solution.row_notes), skipped_rows=skipped)
+    files = tuple(
+        Path(f).expanduser().absolute() for f in (duels, scenario) if isinstance(f, str | PathLike)
+    )
+    notes += solution.row_notes
+    return replace(solution, row_notes=tuple(notes), skipped_rows=skipped, _inputs=files)
 
 
 def _solve(
@@ -103,8 +106,6 @@ def _solve(
     found = _from_the_list(evidence, readings, today, candidates, say)
     if curves or not found.diagnosis.fits:
         found = under_curves(found, evidence, say)
-    elif found.diagnosis.p_values.get("curves", 1) < _HINT:
-        found = allowing_for(found, under_curves(found, evidence, say))
     if not found.diagnosis.fits and len(log) >= FEWEST_DUELS:
         say("No candidate fits, so asking the black boxes too")
         opinion = second_opinion(log, evidence, found.fit.held_out(), found.book, today)
@@ -128,15 +129,21 @@ def _from_the_list(
     models = weigh(lab, mechanisms, weights, fit, nearby, readings)
     parameters = widened_parameters(plausible_parameters(fit, models), len(evidence))
 
-    def look_for_misfit() -> Diagnosis:
+    def look_for_misfit() -> tuple[Diagnosis, Bends | None]:
         with threadpool_limits(1, "openmp"):  # The forecast has the other core.
-            return with_bends_test(lab._describe(mechanisms), fit, book, evidence)
+            # A user's own rule cannot be restated as a curve.
+            bends = None if fit.hypothesis._is_custom else listed_bends(fit, book, evidence)
+            return lab._describe(mechanisms), bends
 
     with ThreadPoolExecutor(1) as pool:
         pending = pool.submit(copy_context().run, look_for_misfit)
         loadouts = forecast(models.fits, models.weights, book, HIDDEN, today)
-        diagnosis = pending.result()
+        diagnosis, bends = pending.result()
     loadouts = widened_chances(loadouts, len(evidence))
+    if bends:
+        diagnosis = bends.added_to(diagnosis)
+        duels = todays_duels(loadouts["spells"].tolist(), book, HIDDEN, today)
+        loadouts = taking_in(loadouts, *bends.effect_on(duels))
     unsettled = doubts(book, models.rival_books, fit, models.tied, loadouts)
     found = len(evidence), today, book, fit, mechanisms, diagnosis, loadouts, unsettled
     return Solution(*found, _intervals=parameters)

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from manasci.analysis._curves.curves import tested
 from manasci.analysis._curves.fitting import held_out_lead, settled
+from manasci.analysis._curves.splines import is_rough
 from manasci.analysis._hidden import HIDDEN
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.forecast import forecast
@@ -42,7 +41,9 @@ def under_curves(listed: Solution, evidence: Evidence, say: Callable[[str], None
     say("Playing out today's duel under the curves")
     models = with_rival_books(believed, [r for r in nearby if r.book != book], fit)
     loadouts = forecast(models.fits, models.weights, book, HIDDEN, listed.scenario)
-    loadouts = widened_chances(loadouts, len(evidence), SPLINE_ERROR)
+    # Steps are a sign of a jump, which they place only roughly.
+    error = SPLINE_ERROR * (1 + is_rough(believed.hypothesis))
+    loadouts = widened_chances(loadouts, len(evidence), error)
     return replace(
         found,
         book=book,
@@ -53,13 +54,3 @@ def under_curves(listed: Solution, evidence: Evidence, say: Callable[[str], None
         _listed_diagnosis=listed.diagnosis,
         _intervals=widened_parameters(believed.intervals(), len(evidence)),
     )
-
-
-def allowing_for(listed: Solution, curved: Solution) -> Solution:
-    """Listed rules that pass stand unless curves beat them, but their intervals take in both."""
-    if curved.new_rule:
-        return curved
-    own = listed.loadouts
-    theirs = own[["spells"]].merge(curved.loadouts, on="spells", how="left")
-    low, high = np.fmin(own["low"], theirs["low"]), np.fmax(own["high"], theirs["high"])
-    return replace(listed, loadouts=own.assign(low=low, high=high))

@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from manasci._numbers import Array
 from manasci.duel import MAX_MULTIPLIER
 
 _DUELS_THAT_DOUBLE = 150  # A log this short has its intervals doubled, and so has any shorter one.
-SPLINE_ERROR = 0.05  # A standard deviation, in log-odds.
+SPLINE_ERROR = 0.08  # A standard deviation, in log-odds.
 _BOUNDS = {"shared": (0, MAX_MULTIPLIER), "opposed": (0, MAX_MULTIPLIER), "total": (0, np.inf)}
 _BOUNDS |= dict.fromkeys(["attack_exponent", "defense_exponent", "armour"], (0, np.inf))
 
@@ -26,6 +27,13 @@ def widened_chances(loadouts: pd.DataFrame, duels: int, error: float = 0) -> pd.
     ends = expit(_widened(odds, "win_probability", duels))
     low, high = np.minimum(ends["low"], loadouts["low"]), np.maximum(ends["high"], loadouts["high"])
     return loadouts.assign(low=low, high=high)
+
+
+def taking_in(loadouts: pd.DataFrame, change: Array, error: Array) -> pd.DataFrame:
+    """The forecast, with intervals that also span another's, which differs by so many log-odds."""
+    centre = logit(loadouts["win_probability"]) + change
+    low, high = expit(centre - 1.96 * error), expit(centre + 1.96 * error)
+    return loadouts.assign(low=np.fmin(low, loadouts["low"]), high=np.fmax(high, loadouts["high"]))
 
 
 def widened_parameters(intervals: pd.DataFrame, duels: int) -> pd.DataFrame:

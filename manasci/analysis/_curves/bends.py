@@ -1,0 +1,95 @@
+"""What if a fit's rules were bent a little? To first order, that needs no new fit."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy.special import chdtrc
+
+from manasci._numbers import Array
+from manasci.analysis._curves.splines import MOSTLY_BEST, curve, log_odds_slopes, prior, unit_of
+from manasci.analysis._lab.evidence import Evidence, OpenDuels
+from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.hypothesis import Hypothesis, Values
+from manasci.duel import MAX_HEALTH, DamageCurve, Spellbook
+from manasci.inference import Diagnosis
+
+_MOST_DUELS = 25_000
+
+
+class Bends:
+    """A fit's residuals, regressed on the parameters of a wider hypothesis that contains it."""
+
+    def __init__(
+        self, fit: Fit, wider: Hypothesis, same: Values, book: Spellbook, evidence: Evidence
+    ) -> None:
+        """At the fit's estimates, the values in `same` and otherwise 0, the two are alike."""
+        known, declared = fit._start_for(wider), wider._declared
+        free = known | {n: np.zeros(p.shape) for n, (*_, p) in declared.items() if n not in known}
+        self._wider, self._book, self._free = wider, book, free | dict(same)
+        # A tilt is not new, but the exponent of weighted choice under another name.
+        old = {
+            *known,
+            *(n for n, (role, own, _) in declared.items() if _is_exponent(fit, role, own)),
+        }
+        sizes = [np.size(value) for value in self._free.values()]
+        self._is_new = np.repeat([name not in old for name in self._free], sizes)
+
+        likelihood, evidence = np.exp(fit.log_likelihoods[:_MOST_DUELS]), evidence[:_MOST_DUELS]
+        spread = np.sqrt(likelihood * (1 - likelihood))
+        self._residual = np.where(evidence.a_won, 1, -1) * (1 - likelihood) / spread
+        self._design = self._slopes(evidence.rows) * spread[:, None]
+
+    @property
+    def p_value(self) -> float:
+        """Of a score test, against the hypothesis that no rule bends."""
+        fitted, bends = self._design[:, ~self._is_new], self._design[:, self._is_new]
+        bends = bends - fitted @ np.linalg.lstsq(fitted, bends)[0]
+        # Each direction counts as far as the log can see it. Satterthwaite's rule gives the tail.
+        directions, sizes, _ = np.linalg.svd(bends, full_matrices=False)
+        weights = sizes**2 / (1 + sizes**2)
+        statistic = weights @ (self._residual @ directions) ** 2
+        scale = weights @ weights / weights.sum()
+        return float(chdtrc(weights.sum() / scale, statistic / scale))
+
+    def added_to(self, found: Diagnosis) -> Diagnosis:
+        signs = found.signs | {"curves": "curves would fit better than its rules"}
+        return replace(found, p_values=found.p_values | {"curves": self.p_value}, signs=signs)
+
+    def effect_on(self, duels: OpenDuels) -> tuple[Array, Array]:
+        """The posterior mean and standard deviation of the change in each duel's log-odds."""
+        design, slopes = self._design, self._slopes(duels)
+        covariance = np.linalg.inv(design.T @ design + np.eye(design.shape[1]))
+        change = slopes @ covariance @ (self._residual @ design)
+        return change, np.sqrt(np.sum(slopes @ covariance * slopes, axis=1))
+
+    def _slopes(self, duels: OpenDuels) -> Array:
+        """Of the log-odds, for each parameter in standard deviations of its prior."""
+        slopes = log_odds_slopes(self._wider, self._book, duels, self._free)
+        return slopes / np.sqrt(prior(self._wider, self._free)[0])
+
+
+def listed_bends(fit: Fit, book: Spellbook, evidence: Evidence) -> Bends:
+    """The bends of a listed mechanism, whose rules are restated as straight curves."""
+    listed, unit, slopes = fit.hypothesis, unit_of(evidence), dict[str, Any]()
+    if listed.power == "sum":
+        slopes["power"] = np.ones(2)
+    if listed.damage in ("difference", "fixed"):
+        slopes["damage"] = float(listed.damage == "difference")
+    for role in "attack_choice", "defense_choice":
+        if isinstance(getattr(listed, role), str):
+            slopes[role] = np.arcsinh(fit.estimates.get(role.replace("choice", "exponent"), 0.0))
+    rules = {role: curve(role, unit, steps=role.endswith("choice")) for role in slopes}
+    wider, same = replace(listed, **rules, attack_exponent=None, defense_exponent=None), {}
+    for name, (role, own, _) in wider._declared.items():
+        if role in slopes and own not in ("bends", "steps"):
+            same[name] = slopes[role]
+        elif own == "steps" and getattr(listed, role) == "best":
+            same[name] = MOSTLY_BEST  # A choice that is certain would have no slopes.
+    if listed.damage == "fixed" and "health" in wider._free:  # Health counted hits.
+        same["health"] = min(fit.estimates["health"] * DamageCurve.ANCHOR * unit, MAX_HEALTH)
+    return Bends(fit, wider, same, book, evidence)
+
+
+def _is_exponent(fit: Fit, role: str, name: str) -> bool:
+    return name == "tilt" and getattr(fit.hypothesis, role) == "weighted"
