@@ -54,6 +54,7 @@ def test_sides_may_have_traits_alone_and_the_seat_may_matter(box):
     assert np.abs(fitted.predict(games) - chance).mean() < 0.06
 
 
+@pytest.mark.slow
 def test_the_network_finds_what_pairs_cannot_and_its_seed_fixes_it(make_toy):
     toy = make_toy(3_000)
     heat = toy.random.uniform(-1, 1, (3_000, 1))

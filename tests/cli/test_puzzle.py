@@ -60,6 +60,7 @@ def test_a_variant_is_marked_by_its_truth_file(cli, tmp_path):
     assert cli("score", "Flying Fireball", *truth).status == 2
 
 
+@pytest.mark.slow
 def test_check_says_when_a_log_is_too_short(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     found = cli("generate", "--check", "--duels", 150, "--json").json

@@ -56,6 +56,7 @@ def student_workspace(tmp_path_factory):
 
 
 @pytest.mark.parametrize("lesson", lessons_in(shipped_notebooks()), ids=lambda lesson: lesson.name)
+@pytest.mark.slow
 def test_lesson_runs_its_checks_judge_and_its_prose_is_true(lesson, student_workspace, request):
     # A lesson that needs other people's data has a fixture, which supplies it or skips.
     with contextlib.suppress(pytest.FixtureLookupError):

@@ -93,6 +93,7 @@ def test_bad_requests_are_refused(bad):
 
 @settings(max_examples=5)
 @given(st.integers(0, 2**128))
+@pytest.mark.slow
 def test_a_variant_is_worth_solving_and_survives_its_truth_file(tmp_path_factory, number):
     world, folder = variant(number), tmp_path_factory.mktemp("variant")
     log = generate(folder, duels=40, variant=number)

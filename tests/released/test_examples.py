@@ -94,6 +94,7 @@ def among_the_files(files, tmp_path, monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::manasci.inference.FitWarning")  # The logs are very short.
 @pytest.mark.parametrize("page", pages_with("python"))
+@pytest.mark.slow
 def test_a_pages_python_runs(page, among_the_files):
     names = {"manasci": manasci}
     for block in blocks(page, "python"):

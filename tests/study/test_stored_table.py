@@ -40,6 +40,7 @@ def test_it_has_every_method_on_every_log_and_none_beats_the_truth(stored):
         assert stored[column].max() == pytest.approx(optimum, abs=2e-3), column
 
 
+@pytest.mark.slow
 def test_one_log_run_afresh_gives_its_stored_rows(stored):
     fresh = run_study([2000], [1], jobs=1).set_index("method")
     kept = stored.query("duels == 2000 and seed == 1").set_index("method")

@@ -8,6 +8,7 @@ from manasci.classroom import assign, grade
 
 
 @pytest.mark.filterwarnings("ignore::manasci.inference.FitWarning")
+@pytest.mark.slow
 def test_the_worked_solution_repairs_a_twist(tmp_path, monkeypatch, screened, write_sheet):
     monkeypatch.setattr(puzzle, "screened_world", lambda secret, twist: screened(2, "handicap"))
     monkeypatch.setattr("secrets.randbits", lambda bits: 1)
