@@ -24,7 +24,7 @@ def report(
         typer.Option(metavar="DIR", help="Where the pages go. Default: the workspace's reports."),
     ] = None,
     hide_code: Annotated[
-        bool, typer.Option("--hide-code", help="Pages for a projector: no code, larger type.")
+        bool, typer.Option("--hide-code", help="Pages for a projector: little code, large type.")
     ] = False,
     as_json: JsonFlag = False,
 ) -> None:

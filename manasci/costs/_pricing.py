@@ -1,4 +1,4 @@
-"""The pricings that decide the order. docs/mana-costs.md proves that they are enough.
+"""The pricings that decide the order. docs/methods.md proves that they are enough.
 
 A pricing gives each kind of unit a price, and each symbol the price of its cheapest payment.
 """

@@ -20,7 +20,7 @@ def mismatch(duels: pd.DataFrame, scenario: Scenario, world: World) -> str | Non
     """Find a sign that some data is not from a world, whatever its seed and size.
 
     Names and the scenario are compared directly. Rules are compared by how well they predict the
-    winners, so a twist shows only in a log of a few hundred duels or more.
+    winners, so a twist shows only in a log of about 1,000 duels or more.
 
     Args:
         duels: A log, as `read_duels` gives it.

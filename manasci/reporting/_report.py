@@ -47,7 +47,7 @@ def write_report(
         workspace: The folder that holds the notebooks. Its data is generated if it is missing.
         out: The folder for the pages.
         wanted: The lessons, by number or name. If there are none, all are run.
-        hide_code: Whether to make the pages for a projector, with larger type and no code.
+        hide_code: Whether to make the pages for a projector, with larger type and little code.
         progress: Called with each line of progress, and with any warning.
 
     Returns:

@@ -1,4 +1,4 @@
-"""The finite facts on which the proofs in docs/mana-costs.md rest."""
+"""The finite facts on which the proofs in docs/methods.md rest."""
 
 from itertools import product
 
