@@ -168,6 +168,12 @@ class Matches:
             )
         return Matches(self.layout, self, np.arange(len(self))[rows])
 
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        """Both sides' members and traits, and the context, as a table for a simulator's search."""
+        games = self.games
+        parts = self.a_members, self.b_members, games.a_traits, games.b_traits, games.context
+        return np.hstack(parts, dtype=dtype)
+
     @_Lazy
     def games(self) -> Games:
         """The games in their own units, with all of the context."""

@@ -118,6 +118,7 @@ def test_members_come_as_indices_with_nobody_in_an_empty_slot():
     rows, names = layout.encode(games.games)[:5][[0, 0]], np.array([*layout.member_names, "-"])
     assert names[rows.a_members].tolist() == [["Fox", "-"]] * 2
     assert names[rows.b_members].tolist() == [["Eel", "Eel"]] * 2
+    assert names[np.asarray(rows).astype(int)].tolist() == [["Fox", "-", "Eel", "Eel"]] * 2
 
 
 @pytest.mark.parametrize("name", mechanisms.__all__)

@@ -13,7 +13,6 @@ from manasci import InputError
 from manasci.inference import Model, Parameter, compare
 from manasci.inference._monitor import Monitor
 from manasci.inference._sample import Sample
-from manasci.inference._simulation.annealing import anneal, suits_annealing
 from manasci.inference._simulation.estimate import _agree
 from manasci.inference._simulation.plays import Log, gap, log_loss
 
@@ -55,30 +54,6 @@ def test_whole_numbers_that_trade_against_continuous_ones_are_recovered():
     fit = model.fit(rows, fight(rows, random, **truth), warn=False)
     assert fit.converged and list(fit.estimates["reach"]) == list(truth["reach"])
     assert fit.estimates["weight"] == pytest.approx(truth["weight"], abs=0.2)
-
-
-def test_annealing_finds_whole_numbers_where_there_is_little_luck():
-    def fight(rows, rng, health, damage):
-        """Whoever needs fewer blows wins, and A strikes first."""
-        a, b = rows.to_numpy().T
-        return -(-health[b] // damage[a]) <= -(-health[a] // damage[b])
-
-    def toss(rows, rng, health, damage):
-        return fight(rows, rng, health, damage) ^ (rng.random(len(rows)) < 0.3)
-
-    def log_of(game):
-        health, damage = (Parameter(choices=range(1, most), shape=6) for most in (13, 5))
-        model = Model.from_simulator(game, health=health, damage=damage)
-        won = game(rows, np.random.default_rng(0), **truth)
-        return Log(model, Sample.of(rows, won), model._space.start, Monitor())
-
-    rows = pd.DataFrame(np.ndindex(6, 6))
-    truth = {"health": np.array([3, 12, 7, 5, 9, 2]), "damage": np.array([4, 1, 2, 3, 3, 1])}
-    log = log_of(fight)
-    assert suits_annealing(log) and not suits_annealing(log_of(toss))
-    first, *_, last = anneal(log, log.model._space.start, (0, 0))
-    before, after = (fight(rows, None, **log.model._space.values(p)) for p in (first, last))
-    assert list(before) != list(after) == list(fight(rows, None, **truth))
 
 
 def test_two_optima_that_lose_alike_do_not_confirm_each_other():

@@ -1,73 +1,159 @@
-"""The global search for whole numbers in a game with little luck: simulated annealing.
+"""The global search for many whole numbers: simulated annealing, a block of parameters at a time.
 
-It counts the games that one play gets wrong. That favours rules which leave nothing to chance, so
-it only finds a start. But a proper score rewards hedging, as by tying speeds, and stalls there.
+Countless points give each member about the right strength, and an ordinary loss settles on one of
+those. So the first stage rewards a point for the upsets: what a pilot model of plain strengths
+misses. That also favours rules which leave little to chance, so a proper score follows it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.inference._simulation.plays import Batch, Log
+from manasci.inference._sample import take
+from manasci.inference._simulation.plays import Batch, Log, play
+from manasci.inference._simulation.sensitivity import Sensitivity
 from manasci.inference._space import Space
 
-_GAMES = 3_000
-_SWEEPS = 160
-_FIRST_TEMPERATURE = 0.0007  # As a share of the games.
+_ROWS, _FINE_ROWS = 1_200, 2_500
+_MOVES_PER_PARAMETER = 5
+_MOST_SWEEPS, _FINE_SWEEPS = 240, 12
+_SWEEPS_PER_CHECK, _PATIENCE = 4, 8
+_TEMPERATURE = 0.005  # In standard deviations of the residuals. Fresh rows add heat of their own.
+_HEDGING = 0.4  # At 1 the first stage would count errors, and at 0 it would ignore false upsets.
+_JUDGE_GAMES = 40_000
 _LITTLE_LUCK = 0.25  # The share of games that end otherwise when they are played again.
+
+Loss = Callable[[Array], float]
 
 
 def suits_annealing(log: Log) -> bool:
-    space, batch, random = log.model._space, log.batch(_GAMES, 2), np.random.RandomState(0)
+    space, batch, random = log.model._space, log.batch(3_000, 2), np.random.RandomState(0)
     shares = np.array([batch.shares(space.random_point(random), seed) for seed in range(5)])
     luck = 2 * np.mean(shares * (1 - shares)) * batch.plays / (batch.plays - 1)
     return bool(luck < _LITTLE_LUCK)
 
 
-def anneal(log: Log, point: Array, seed: tuple[int, int]) -> Iterator[Array]:
-    """The point after each sweep over the parameters. Each sweep has fresh rows and draws."""
-    space, random = log.model._space, np.random.default_rng(seed)
-    for sweep in range(_SWEEPS):
-        batch, draws = log.batch(_GAMES, 1, random), (*seed, sweep)
-        temperature, errors = (
-            _FIRST_TEMPERATURE * (1 - sweep / _SWEEPS),
-            _errors(batch, point, draws),
+class Annealing:
+    """A method of search. Its starts on one log share what it has learned of the rows."""
+
+    _losses: "_Losses | None" = None
+
+    def __call__(self, log: Log, point: Array, seed: tuple[int, int]) -> Iterator[Array]:
+        """Each point that is better than the last."""
+        losses = self._losses = self._losses or _Losses(Sensitivity.of(log))
+        judge, random = log.batch(_JUDGE_GAMES, 2), np.random.RandomState(seed)
+        best, least, idle = point, np.inf, 0
+        for _ in range(_MOST_SWEEPS // _SWEEPS_PER_CHECK):
+            for _ in range(_SWEEPS_PER_CHECK):
+                point = losses.sweep(point, losses.upsets, _TEMPERATURE, random)
+            idle += 1
+            if (loss := _judged(judge, point, seed)) < least:
+                best, least, idle = point, loss, 0
+                yield best
+            # The right numbers come all at once, at any time, and then they beat the pilot.
+            if idle >= _PATIENCE and losses.beats_pilot(best):
+                break
+        point = best
+        for _ in range(_FINE_SWEEPS):
+            point = losses.sweep(point, losses.brier, 0, random)
+            if (loss := _judged(judge, point, seed)) < least:
+                least = loss
+                yield point
+
+
+def _judged(judge: Batch, point: Array, seed: tuple[int, int]) -> float:
+    loss = float(judge.losses(point, 0).sum() / judge.total.sum())
+    judge.monitor.report(f"{judge.model.name}, start {seed[1] + 1}", loss, judge.coin)
+    return loss
+
+
+class _Losses:
+    """Each loss is on fresh rows and draws, chosen to tell most about one block of parameters."""
+
+    def __init__(self, sensitivity: Sensitivity) -> None:
+        batch = self._batch = sensitivity.batch
+        self._blocks = [(b, sensitivity.relevance(b) ** 2) for b in sensitivity.blocks()]
+        self._features = np.c_[sensitivity.effects, np.ones(len(batch.won))]
+        self._share, pilot = batch.observed, sensitivity.pilot
+        self._residual = self._share - pilot
+        self._closeness = batch.total * (pilot * (1 - pilot) + 1e-4) ** 0.6
+
+    def sweep(
+        self,
+        point: Array,
+        loss_on: Callable[[Array, np.random.RandomState], Loss],
+        temperature: float,
+        random: np.random.RandomState,
+    ) -> Array:
+        for at in random.permutation(len(self._blocks)):
+            block, relevance = self._blocks[at]
+            loss = loss_on(self._closeness * relevance, random)
+            least, seen = loss(point), {point.tobytes()}
+            for _ in range(_MOVES_PER_PARAMETER * len(block)):
+                moved = _neighbour(self._batch.model._space, point, block, random)
+                if moved.tobytes() not in seen:
+                    seen.add(moved.tobytes())
+                    if (found := loss(moved)) - least < temperature * random.exponential():
+                        point, least = moved, found
+        return point
+
+    def upsets(self, weights: Array, random: np.random.RandomState) -> Loss:
+        """The error in the main effects, less twice the covariance with the pilot's residuals.
+
+        The rows are a local case-control sample (Fithian and Hastie, 2014), weighted back.
+        """
+        surprise = np.abs(self._residual) + 0.05
+        at = _drawn(weights * surprise, _ROWS, random)
+        root = np.sqrt(1 / surprise[at] / np.sum(1 / surprise[at]))
+        basis = np.linalg.qr(self._features[at] * root[:, None])[0].T
+        residual, effects = root * self._residual[at], basis @ (root * self._share[at])
+        spread = np.linalg.norm(root * residual) * np.sqrt(_ROWS) + 0.01
+        residual -= basis.T @ (basis @ residual)
+        rows, draws = take(self._batch.rows, at), random.randint(2**31)
+
+        def loss(point: Array) -> float:
+            won = root * self._play(rows, 1, point, draws)
+            own = basis @ won
+            error, rest = (own - effects) @ (own - effects), won @ won - own @ own
+            return float((error - 2 * residual @ won + _HEDGING * rest) / spread)
+
+        return loss
+
+    def brier(self, weights: Array, random: np.random.RandomState) -> Loss:
+        at = _drawn(weights, _FINE_ROWS, random)
+        rows, draws = take(self._batch.rows, at), random.randint(2**31)
+        return lambda point: float(
+            _brier(self._share[at], self._play(rows, 2, point, draws)).mean()
         )
-        for at in random.permutation(space.size):
-            if not np.array_equal(moved := _neighbour(space, point, at, random), point):
-                found = _errors(batch, moved, draws)
-                if found - errors < temperature * random.exponential():
-                    point, errors = moved, found
-        if sweep % 10 == 9:
-            judge = log.batch(4 * _GAMES)
-            loss = judge.losses(point, 0).sum() / judge.total.sum()
-            log.monitor.report(f"{log.model.name}, start {seed[1] + 1}", loss, judge.coin)
-        yield point
+
+    def beats_pilot(self, point: Array) -> bool:
+        own = _brier(self._share, self._play(self._batch.rows, 2, point, 0))
+        return bool(self._batch.total @ (own - self._residual**2) < 0)
+
+    def _play(self, rows: object, plays: int, point: Array, draws: int) -> Array:
+        return play(self._batch.model, rows, plays, point, draws, self._batch.monitor)
 
 
-def _errors(batch: Batch, point: Array, draws: tuple[int, ...]) -> float:
-    shares = batch.shares(point, draws)
-    return float(
-        (batch.won @ (1 - shares) + (batch.total - batch.won) @ shares) / batch.total.sum()
-    )
+def _drawn(weights: Array, count: int, random: np.random.RandomState) -> Array:
+    return random.choice(len(weights), count, p=weights / weights.sum())
 
 
-def _neighbour(space: Space, point: Array, at: int, random: np.random.Generator) -> Array:
-    """A leap or a step, or a step with one in the same entry of another array, as in a trade."""
-    moved, kind = point.copy(), random.random()
-    if space.discrete[at] and (kind < 0.3 or not space.ordered[at]):
-        moved[at] = random.integers(space.high[at] + 1)
-        return moved
-    own = next(place for place in space.slices.values() if place.start <= at < place.stop)
-    twins = [
-        place.start + at - own.start
-        for place in space.slices.values()
-        if place != own and place.stop - place.start == own.stop - own.start
-    ]
-    for each in [at, random.choice(twins or space.size)] if kind > 0.8 else [at]:
-        is_whole = space.discrete[each]
-        moved[each] += (
-            random.choice([-1, 1]) if is_whole else random.normal(0, space.scale[each] / 4)
-        )
+def _brier(share: Array, wins: Array) -> Array:
+    """The squared error of the chance of winning, estimated without bias from two plays."""
+    return np.asarray(share**2 - share * wins + (wins == 2))
+
+
+def _neighbour(space: Space, point: Array, block: Array, random: np.random.RandomState) -> Array:
+    """A leap of three parameters or of one, or a step of one or of two, as in a trade."""
+    leaps = random.random() < 0.5
+    count = 1 if random.random() < 0.45 else 3 if leaps else 2
+    moved, anywhere = point.copy(), space.random_point(random)
+    for at in random.permutation(block)[:count]:
+        if leaps or (space.discrete[at] and not space.ordered[at]):
+            moved[at] = anywhere[at]
+        elif space.discrete[at]:
+            moved[at] += 1 if random.random() < 0.5 else -1
+        else:
+            moved[at] += random.normal(0, space.scale[at] / 4)
     return space.clip(moved)

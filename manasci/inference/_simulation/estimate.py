@@ -15,7 +15,7 @@ from manasci.inference._estimate import Estimate
 from manasci.inference._monitor import Monitor
 from manasci.inference._predictions import Predictions
 from manasci.inference._sample import Sample, take
-from manasci.inference._simulation.annealing import anneal, suits_annealing
+from manasci.inference._simulation.annealing import Annealing, suits_annealing
 from manasci.inference._simulation.choices import settle_choices
 from manasci.inference._simulation.evolution import evolve
 from manasci.inference._simulation.moments import (
@@ -221,8 +221,11 @@ def _search(found: SimulatedEstimate, log: Log, seed: int) -> None:
         gaps = sorted(gap(losses, best) for _, losses in ends)
         is_repeated = sum(_agree(judge, end, (found.point, best), margin) for end in ends) > 1
         found.gaps = tuple(lost for lost, _ in gaps) if ends[1:] else ()
-        # Starts that agree on a coin have found nothing, so every method gets its turn.
-        is_done = is_repeated and (gain > 0 or len(ends) >= 2 * len(methods))
+        # Starts can agree on a coin, or on wrong whole numbers. Then every method gets its turn.
+        is_done = is_repeated and (
+            len(ends) >= 2 * len(methods)
+            or (gain > 0 and (model._space.continuous.any() or not _misfits(found)))
+        )
         if is_late:
             found.unfinished = not is_done
             return
@@ -253,8 +256,9 @@ def _methods(log: Log) -> list[Method]:
     if space.size <= _FEW_PARAMETERS:
         return [evolve]
     if np.sum(~nearly_continuous(space)) > _FEW_PARAMETERS:
+        anneal = Annealing()
         if suits_annealing(log):
-            return [anneal, evolve]
+            return [anneal, anneal, anneal, evolve]
         return [relax, evolve] if _is_mixed(space) else [evolve, anneal]
     return [_halfway, evolve]
 

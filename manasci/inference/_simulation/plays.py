@@ -123,6 +123,11 @@ class Batch:
     plays: int
     kinds: Array
 
+    @property
+    def observed(self) -> Array:
+        """The share of each kind's games that A won."""
+        return self.won / np.where(self.total > 0, self.total, 1)
+
     def shares(self, point: Array, seed: Any) -> Array:
         return play(self.model, self.rows, self.plays, point, seed, self.monitor) / self.plays
 
