@@ -95,8 +95,8 @@ class Diagnosis:
         return " ".join(sentences)
 
     def _repr_html_(self) -> str:
-        rows = "" if self.fits or self.worst.empty else self.worst.to_html(max_cols=12)
-        return f"<p>{html.escape(str(self))}</p>{rows}"
+        rows = self.worst.to_html(max_cols=8, float_format="{:.4g}".format)
+        return f"<p>{html.escape(str(self))}</p>{'' if self.fits or self.worst.empty else rows}"
 
 
 def _shown(p: float, digits: int = 1) -> str:

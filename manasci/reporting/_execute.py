@@ -1,6 +1,7 @@
 """Running lessons, two at a time."""
 
 import asyncio
+import re
 import time
 from collections.abc import Callable, Sequence
 
@@ -17,6 +18,8 @@ _LONGEST_FIRST = (5, 9, 4, 0, 6, 10, 7, 3, 8, 2, 1)
 # A kernel reports an error by the name of its class.
 _DOWNLOAD_NEEDED = "DownloadNeeded"
 _SOURCE_LINES_SHOWN = 8
+# A fit prints these only if it is slow, so they depend on the machine.
+_PROGRESS = re.compile(r"^.*: log-loss \S+, where a coin has \S+\n", re.M)
 
 
 class LessonFailed(Exception):
@@ -87,11 +90,19 @@ async def _run(lesson: Lesson, notebook: NotebookNode) -> None:
                         raise asyncio.CancelledError from None
                     cause = "The kernel died. The computer may have run out of memory."
                     raise _failure(lesson, index, cell, cause) from error
+                _drop_progress(cell)
     except KernelStartError as error:
         raise LessonFailed(
             f"The kernel for {lesson.path.name} did not start ({error}). Run `manasci doctor`."
         ) from error
     notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "widget")]
+
+
+def _drop_progress(cell: NotebookNode) -> None:
+    for output in cell.outputs:
+        if output.get("name") == "stderr":
+            output.text = _PROGRESS.sub("", output.text)
+    cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
 
 
 def _failure(lesson: Lesson, index: int, cell: NotebookNode, cause: str) -> LessonFailed:

@@ -48,8 +48,6 @@ def main(wanted):
                 if cell.source != results[cell.id].source:
                     sys.exit(f"{lesson.name} was edited while it ran. Nothing was stored.")
                 cell.update({key: results[cell.id][key] for key in ("outputs", "execution_count")})
-                # A slow fit's progress depends on the machine.
-                cell.outputs = [o for o in cell.outputs if "where a coin" not in o.get("text", "")]
         notebook.metadata.manasci["checksum"] = checksum(lesson, notebook)
         files[lesson.path] = nbformat.writes(notebook) + "\n"
         if lesson.number in README_FIGURES:

@@ -178,6 +178,21 @@ def test_a_lesson_without_its_download_says_how_to_get_it(cli, root):
     assert status.text == "It needs <data>. Run manasci fetch. Then run manasci report 10."
 
 
+def test_a_slow_fits_progress_is_left_off_the_page(cli, root):
+    source = """
+import sys
+from manasci.inference._monitor import Monitor
+monitor = Monitor()
+monitor.say = lambda message: print(message, file=sys.stderr)
+monitor.report("A fit", 0.4)
+"""
+    warned = new_code_cell(source + "print('Careful.', file=sys.stderr)")
+    write_lesson(root, "10-ten", new_code_cell(source), warned)
+    assert cli("report", "10").status == 0
+    shown = read(root / "reports" / "10-ten.html").select(".output")
+    assert [output.text for output in shown] == ["Careful."]
+
+
 def test_long_lessons_start_before_short_ones(root, monkeypatch):
     started = []
 
