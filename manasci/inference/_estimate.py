@@ -22,6 +22,7 @@ class Estimate(ABC):
     unfinished = False
     is_void = False
     gaps: tuple[float, ...] = ()  # How far below the best each start ended.
+    ties: Sequence[Array] = ()  # The ends of other starts, which fit as well.
 
     @property
     @abstractmethod

@@ -21,7 +21,7 @@ from manasci.inference._scoring import Optimum
 from manasci.inference._search import ROUGH, SAME_OPTIMUM, Search, screening_size
 from manasci.inference._space import Values
 from manasci.inference._specification import Specification
-from manasci.inference._uncertainty import Uncertainty
+from manasci.inference._uncertainty import TIED, Uncertainty
 from manasci.inference._units import rescaled
 
 _FEW_PARAMETERS = 12
@@ -77,6 +77,9 @@ def maximum_likelihood(
     search.to_beat = -np.inf
     found = LikelihoodEstimate(search, optimum, exact)
     found.gaps = tuple(ends[0].value - end.value for end in ends)
+    if model._space.discrete.any():
+        least = optimum.state.value - TIED
+        found.ties = [e.point for e in ends if search.objective.attempt(e.point).value > least]
     return found
 
 
@@ -147,7 +150,7 @@ class LikelihoodEstimate(Estimate):
             return Uncertainty.total(space, self.point)
         if (jacobian is None or space.jumps.any()) and space.continuous.any():
             jacobian = self._search.jacobian(self.state, exact=self._exact)
-        return Uncertainty.of_likelihood(self.objective, self.state, jacobian)
+        return Uncertainty.of_likelihood(self.objective, self.state, jacobian, self.ties)
 
     def mean(self, rows: Any) -> Array:
         return Predictor(self.model, rows).mean(self.point)
@@ -196,7 +199,7 @@ class LikelihoodEstimate(Estimate):
         return _restored, (self.model, self.sample, self.point, kept)
 
 
-_KEPT = "doubts", "unfinished", "is_void", "gaps", "_exact"
+_KEPT = "doubts", "unfinished", "is_void", "gaps", "ties", "_exact"
 
 
 def _restored(model: Specification, sample: Sample, point: Array, kept: dict[str, Any]) -> Any:

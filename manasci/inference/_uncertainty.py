@@ -1,5 +1,6 @@
 """How well a fit knows its parameters: the normal approximation, and the odds of other choices."""
 
+from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
@@ -18,21 +19,38 @@ BOUNDLESS = 1e3  # In scales: the spread given to a parameter that changes no pr
 _ANYTHING_GOES = 30  # A standard error that moves the log-odds this far determines nothing.
 _FEWEST_GROUPS = 20
 _MOST_PROJECTED = 30
+TIED = 1.92  # The log-likelihood that is lost at the end of a 95% interval.
 
 
 class Uncertainty:
-    """The covariance is `root @ root.T`. `losses` has the log-likelihood lost by each choice."""
+    """The covariance is `root @ root.T`. `losses` has the log-likelihood lost by each choice.
+
+    `ties` are the ends of other starts, which fit as well with other choices.
+    """
 
     def __init__(
-        self, space: Space, point: Array, root: Array, losses: dict[int, Array], flat: Array
+        self,
+        space: Space,
+        point: Array,
+        root: Array,
+        losses: dict[int, Array],
+        flat: Array,
+        ties: Sequence[Array] = (),
     ) -> None:
         self._space, self._point, self.root, self.losses = space, point, root, losses
         self.errors = np.sqrt((root**2).sum(axis=1))
+        self._ties: list[Array] = []
         low, high = self.ends(0.95)
         self.undetermined = flat | (low <= space.low) & (high >= space.high) & (low < high)
+        for tie in ties:
+            if (beyond := (tie < low) | (tie > high))[space.discrete].any():
+                self._ties.append(tie)
+                self.undetermined |= beyond
 
     @classmethod
-    def of_likelihood(cls, objective: Objective, state: State, jacobian: Jacobian | None) -> Self:
+    def of_likelihood(
+        cls, objective: Objective, state: State, jacobian: Jacobian | None, ties: Sequence[Array]
+    ) -> Self:
         space = objective.space
         if jacobian is None:
             jacobian = np.zeros((len(state.mean), space.size))
@@ -44,9 +62,8 @@ class Uncertainty:
         touched = dense((jacobian != 0).sum(axis=0)).ravel()
         typical_slope = np.sqrt(dense((jacobian * jacobian).sum(axis=0)).ravel() / touched.clip(1))
         flat = (np.linalg.norm(root, axis=1) * typical_slope > _ANYTHING_GOES) | (touched == 0)
-        return cls(
-            space, state.point, root, losses, flat & space.continuous & (space.precision == 0)
-        )
+        flat &= space.continuous & (space.precision == 0)
+        return cls(space, state.point, root, losses, flat, ties)
 
     @classmethod
     def total(cls, space: Space, point: Array) -> Self:
@@ -63,7 +80,7 @@ class Uncertainty:
         for number, losses in self.losses.items():
             plausible = np.flatnonzero(losses <= ndtri(0.5 + level / 2) ** 2 / 2)
             low[number], high[number] = plausible[0], plausible[-1]
-        return low, high
+        return np.min([low, *self._ties], axis=0), np.max([high, *self._ties], axis=0)
 
     def shifts(self, count: int, seed: int) -> Array:
         """Normal draws of the parameters' errors, whose mean and covariance are exactly right."""
@@ -91,6 +108,8 @@ class Uncertainty:
         points = space.clip(self._point + shifts)
         for number, losses in self.losses.items():
             points[:, number] = random.choice(len(losses), count, p=softmax(-losses))
+        for number, tie in enumerate(self._ties, 1):
+            points[number :: len(self._ties) + 1] = tie
         return points
 
 

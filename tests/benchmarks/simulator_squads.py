@@ -101,10 +101,12 @@ def mark(fight, seed):
     true = fight(played, np.random.default_rng(0), **truth).reshape(len(options), -1).mean(axis=1)
     forecast = fit.forecast(options)
     pick = forecast["win_probability"].idxmax()
+    table, numbers = fit.intervals(), np.concatenate(list(truth.values()))
     row = {
         "game": fight.__name__,
         "seed": seed,
-        "right numbers": sum((np.asarray(fit.estimates[n]) == truth[n]).sum() for n in truth),
+        "right numbers": (table["estimate"] == numbers).sum(),
+        "in their intervals": ((table["low"] <= numbers) & (numbers <= table["high"])).sum(),
         "converged": fit.converged,
         "unfinished": fit.unfinished,
         **forecast.loc[pick].round(3),

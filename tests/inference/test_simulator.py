@@ -203,3 +203,23 @@ def test_a_stopped_search_is_unfinished_and_progress_shows_a_coin(monkeypatch):
     fit = model.fit(*steep_log(), time_limit=200, warn=False, progress=said.append)
     assert fit.unfinished and not fit.converged and fit.estimates["b"] > 1 and len(calls) <= 201
     assert "where a coin has 0.69" in said[0] and "unfinished" in repr(fit)
+
+
+@pytest.mark.parametrize("form", ["formula", "simulator"])
+def test_whole_numbers_that_other_starts_replace_are_undetermined(form):
+    def chance(rows, x, y):
+        return expit((rows["bonus"] - x * y) / 5 + rows["tilt"] * (x - y))
+
+    def fight(rows, rng, x, y):
+        return rng.random(len(rows)) < chance(rows, x, y)
+
+    random, number = np.random.default_rng(0), Parameter(choices=range(1, 13))
+    rows = pd.DataFrame({"bonus": random.integers(30, 80, size=20_000), "tilt": 0})
+    make, function = (Model, chance) if form == "formula" else (Model.from_simulator, fight)
+    model = make(function, restarts=9, x=number, y=number)
+    fit = model.fit(rows, fight(rows, random, 5, 11), warn=False)
+    assert fit.undetermined == ("x", "y")
+    assert fit.intervals()[["low", "high"]].to_numpy().tolist() == [[5, 11], [5, 11]]
+    # The log cannot tell the two apart, but a tilt would.
+    level, tilted = fit.forecast(pd.DataFrame({"bonus": 55, "tilt": [0, 1]})).itertuples()
+    assert level.high - level.low < 0.02 and tilted.low < 0.1 and tilted.high > 0.9

@@ -15,9 +15,9 @@ from manasci.inference._simulation.plays import Batch, Log, play
 from manasci.inference._simulation.sensitivity import Sensitivity
 from manasci.inference._space import Space
 
-_ROWS, _FINE_ROWS = 1_200, 2_500
-_MOVES_PER_PARAMETER = 5
-_MOST_SWEEPS, _FINE_SWEEPS = 240, 12
+_ROWS, _FINE_ROWS = 1_800, 2_500
+_MOVES_PER_PARAMETER = 3
+_MOST_SWEEPS, _FINE_SWEEPS = 240, 20
 _SWEEPS_PER_CHECK, _PATIENCE = 4, 8
 _TEMPERATURE = 0.005  # In standard deviations of the residuals. Fresh rows add heat of their own.
 _HEDGING = 0.4  # At 1 the first stage would count errors, and at 0 it would ignore false upsets.

@@ -9,6 +9,7 @@ from manasci._numbers import Array
 from manasci.inference._choices import is_exhaustive
 from manasci.inference._simulation.plays import Batch, gap
 from manasci.inference._space import Space
+from manasci.inference._uncertainty import TIED
 
 _SURE = 3  # Standard errors of the noise, for one of many comparisons.
 _HOPELESS = 5  # In log-likelihood.
@@ -45,6 +46,15 @@ def settle_choices(
                 < _HOPELESS
             ]
         yield point, None
+
+
+def ties(ladder: list[Batch], point: Array, others: Sequence[Array]) -> list[Array]:
+    """Those of the others that have other choices, and may fit as well."""
+    chosen = ladder[0].model._space.discrete
+    if not (rivals := [other for other in others if np.any((other != point)[chosen])]):
+        return []
+    gaps, noises = _race(ladder, point, rivals, _MOST_ROUNDS + 1)
+    return [rivals[at] for at in np.flatnonzero(gaps < TIED + 2 * noises)]
 
 
 def _first_rivals(space: Space, point: Array) -> list[Array]:

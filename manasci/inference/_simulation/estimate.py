@@ -16,7 +16,7 @@ from manasci.inference._monitor import Monitor
 from manasci.inference._predictions import Predictions
 from manasci.inference._sample import Sample, take
 from manasci.inference._simulation.annealing import Annealing, suits_annealing
-from manasci.inference._simulation.choices import settle_choices
+from manasci.inference._simulation.choices import settle_choices, ties
 from manasci.inference._simulation.evolution import evolve
 from manasci.inference._simulation.moments import (
     Solution,
@@ -56,6 +56,7 @@ class SimulatedEstimate(Estimate):
     doubts: tuple[str, ...] = ()
     unfinished: bool = False
     gaps: tuple[float, ...] = ()
+    ties: Sequence[Array] = ()
     solution: Solution | None = None
     losses: dict[int, Array] | None = None
     fold_points: Sequence[Array] = ()
@@ -92,7 +93,7 @@ class SimulatedEstimate(Estimate):
             return Uncertainty.total(space, self.point)
         root = solution.root if solution else np.zeros((space.size, space.size))
         flat = solution.flat if solution else np.zeros(space.size, dtype=bool)
-        return Uncertainty(space, self.point, root, self.losses or {}, flat)
+        return Uncertainty(space, self.point, root, self.losses or {}, flat, self.ties)
 
     def predictions(
         self, sample: Sample, point: Array, plays: int | None, seed: int = 0
@@ -181,9 +182,11 @@ def simulated_estimate(
     with monitor.watching():
         log = Log(model, sample, found.point, monitor)
         log.model = found.model = _in_units(log, found.point)
+        ends = []
         if space.continuous.any() or not is_exhaustive(space, space.discrete):
-            _search(found, log, seed)
+            ends = _search(found, log, seed)
         _refine(found, log)
+        found.ties = ties(list(log.ladder(log.most)), found.point, ends)
         found.doubts += _misfits(found)
     found.unfinished |= monitor.stopped
     return found
@@ -200,8 +203,8 @@ def _in_units(log: Log, point: Array) -> Specification:
     return rescaled(log.model, effect)
 
 
-def _search(found: SimulatedEstimate, log: Log, seed: int) -> None:
-    """Start afresh until two starts agree on the best optimum."""
+def _search(found: SimulatedEstimate, log: Log, seed: int) -> list[Array]:
+    """Start afresh until two starts agree on the best optimum. Return where each start ended."""
     model, random, asked = log.model, seeded(seed), log.model._restarts
     judge = log.batch(min(log.most, _ROUGH_GAMES) // 2)
     fewest = _FEWEST_STARTS + (model._space.size <= _FEW_PARAMETERS)
@@ -226,17 +229,16 @@ def _search(found: SimulatedEstimate, log: Log, seed: int) -> None:
             len(ends) >= 2 * len(methods)
             or (gain > 0 and (model._space.continuous.any() or not _misfits(found)))
         )
-        if is_late:
-            found.unfinished = not is_done
-            return
-        if asked is None and is_done and len(ends) >= fewest:
-            return
+        found.unfinished = is_late and not is_done
+        if is_late or (asked is None and is_done and len(ends) >= fewest):
+            break
         point = model._space.random_point(random)
-    if ends[1:] and not is_repeated:
+    if ends[1:] and not is_repeated and not is_late:
         found.doubts += (
             f"Only one of {len(ends)} starts found this optimum, so there may be a better one. "
             "Try more restarts, or narrower bounds.",
         )
+    return [end for end, _ in ends]
 
 
 def _agree(
