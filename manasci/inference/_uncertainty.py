@@ -19,6 +19,7 @@ BOUNDLESS = 1e3  # In scales: the spread given to a parameter that changes no pr
 _ANYTHING_GOES = 30  # A standard error that moves the log-odds this far determines nothing.
 _FEWEST_GROUPS = 20
 _MOST_PROJECTED = 30
+_FEW_CHOICES = 6
 TIED = 1.92  # The log-likelihood that is lost at the end of a 95% interval.
 
 
@@ -40,10 +41,11 @@ class Uncertainty:
         self._space, self._point, self.root, self.losses = space, point, root, losses
         self.errors = np.sqrt((root**2).sum(axis=1))
         self._ties: list[Array] = []
+        self._loose = space.discrete & any(is_remote(space, point, tie) for tie in ties)
         low, high = self.ends(0.95)
         self.undetermined = flat | (low <= space.low) & (high >= space.high) & (low < high)
         for tie in ties:
-            if (beyond := (tie < low) | (tie > high))[space.discrete].any():
+            if (beyond := (tie < low) | (tie > high) | self._loose)[space.discrete].any():
                 self._ties.append(tie)
                 self.undetermined |= beyond
 
@@ -80,6 +82,7 @@ class Uncertainty:
         for number, losses in self.losses.items():
             plausible = np.flatnonzero(losses <= ndtri(0.5 + level / 2) ** 2 / 2)
             low[number], high[number] = plausible[0], plausible[-1]
+        low[self._loose], high[self._loose] = 0, self._space.high[self._loose]
         return np.min([low, *self._ties], axis=0), np.max([high, *self._ties], axis=0)
 
     def shifts(self, count: int, seed: int) -> Array:
@@ -111,6 +114,12 @@ class Uncertainty:
         for number, tie in enumerate(self._ties, 1):
             points[number :: len(self._ties) + 1] = tie
         return points
+
+
+def is_remote(space: Space, point: Array, other: Array) -> bool:
+    """Whether most of many choices differ. If such points fit alike, so do countless others."""
+    changed = np.sum((point != other)[space.discrete])
+    return bool(changed > max(space.discrete.sum() / 2, _FEW_CHOICES))
 
 
 def root_of_inverse(information: Array, scale: Array) -> Array:

@@ -142,3 +142,17 @@ def test_two_plays_give_the_squared_error_without_bias(observed, true):
     wins = np.arange(3)
     expected = binom.pmf(wins, 2, true / 100) @ _brier(observed / 100, wins)
     assert expected == pytest.approx((observed - true) ** 2 / 100**2, abs=1e-12)
+
+
+def test_numbers_that_matter_only_by_their_order_are_undetermined():
+    def race(rows, rng, speed, stamina):
+        a, b = rows.to_numpy().T
+        return (speed + stamina)[a] + rng.random(len(a)) - 0.5 > (speed + stamina)[b]
+
+    rows = pd.DataFrame([*np.ndindex(FIGHTERS, FIGHTERS)] * 50)
+    won = race(rows, np.random.default_rng(0), HEALTH, DAMAGE)
+    number = Parameter(choices=range(1, 13), shape=FIGHTERS)
+    fit = Model.from_simulator(race, speed=number, stamina=number).fit(rows, won, warn=False)
+    assert fit.converged and fit.undetermined == ("speed", "stamina")
+    assert (fit.intervals()[["low", "high"]] == [1, 12]).all(axis=None)
+    assert fit.forecast(pd.DataFrame([[1, 5]]))["low"].iloc[0] > 0.95

@@ -30,7 +30,7 @@ from manasci.inference._simulation.moments import (
 from manasci.inference._simulation.plays import Batch, Log, gap, kinds_of, log_loss, play
 from manasci.inference._space import Space, Values
 from manasci.inference._specification import Specification
-from manasci.inference._uncertainty import Uncertainty
+from manasci.inference._uncertainty import Uncertainty, is_remote
 from manasci.inference._units import rescaled
 
 _JUDGE_GAMES = 20_000
@@ -186,7 +186,7 @@ def simulated_estimate(
         if space.continuous.any() or not is_exhaustive(space, space.discrete):
             ends = _search(found, log, seed)
         _refine(found, log)
-        found.ties = ties(list(log.ladder(log.most)), found.point, ends)
+        found.ties = found.ties or ties(list(log.ladder(log.most)), found.point, ends)
         found.doubts += _misfits(found)
     found.unfinished |= monitor.stopped
     return found
@@ -222,7 +222,9 @@ def _search(found: SimulatedEstimate, log: Log, seed: int) -> list[Array]:
         gain = judge.coin * judge.total.sum() - best.sum() / 2
         margin = max(2, _SAME_OPTIMUM * gain)
         gaps = sorted(gap(losses, best) for _, losses in ends)
-        is_repeated = sum(_agree(judge, end, (found.point, best), margin) for end in ends) > 1
+        alike = [end[0] for end in ends if _agree(judge, end, (found.point, best), margin)]
+        is_repeated = len(alike) > 1
+        found.ties = [end for end in alike if is_remote(model._space, found.point, end)]
         found.gaps = tuple(lost for lost, _ in gaps) if ends[1:] else ()
         # Starts can agree on a coin, or on wrong whole numbers. Then every method gets its turn.
         is_done = is_repeated and (
