@@ -13,6 +13,7 @@ from manasci.inference._sample import Sample, take
 from manasci.inference._scoring import damped_step
 
 _LINEAR_ENOUGH = 0.03  # A typical change in log-odds so small that its square does not matter.
+_WILD = 2  # A change in one row's log-odds that comes of a slope taken across a kink.
 
 
 def by_refitting(predict: Callable[[Sample, Any], Array], sample: Sample) -> Array:
@@ -29,7 +30,7 @@ def by_one_step(
     """For a costly model, one scoring step on the other folds stands in for each refit.
 
     From the full fit, that takes a fold's influence out to second order. The whole cross-validation
-    then costs one more pass over the rows or, if the Jacobian may stand in for the model, none.
+    then costs one more pass over the rows, or over a few if the Jacobian may stand in for the rest.
     """
     space, likelihood, sample = objective.space, objective.likelihood, objective.sample
     if jacobian is None:  # There is nothing to fit.
@@ -41,10 +42,12 @@ def by_one_step(
         step /= np.max(np.abs(step) / space.scale, initial=1)
         cells = np.tile(held, likelihood.width)
         change = (jacobian @ step)[cells]
-        if exact and np.sqrt(np.mean(change**2)) > _LINEAR_ENOUGH:
-            predictor = Predictor(objective.model, take(sample.rows, np.flatnonzero(held)))
+        mean[cells] = likelihood.inverse_link(likelihood.link(state.mean[cells]) + change)
+        replayed = held.copy()
+        if not (exact and np.sqrt(np.mean(change**2)) > _LINEAR_ENOUGH):
+            replayed[held] = np.abs(change).reshape(likelihood.width, -1).max(axis=0) > _WILD
+        if replayed.any():
+            predictor = Predictor(objective.model, take(sample.rows, np.flatnonzero(replayed)))
+            cells = np.tile(replayed, likelihood.width)
             mean[cells] = predictor.mean(space.clip(state.point + step))
-        else:
-            link = likelihood.link(state.mean[cells]) + change
-            mean[cells] = likelihood.inverse_link(link)
     return expected_result(likelihood, mean)

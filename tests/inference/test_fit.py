@@ -14,6 +14,7 @@ from scipy.special import expit
 from manasci import InputError
 from manasci.inference import FitWarning, Model, Parameter, forecast
 from manasci.inference._scoring import bounded_maximum
+from manasci.inference._validation import by_one_step
 
 
 def logistic(rows, intercept, slopes):
@@ -125,6 +126,17 @@ def test_a_poor_approximation_changes_neither_estimates_nor_intervals():
     plain = LOGISTIC.fit(rows, won)
     assert helped.intervals().to_numpy() == pytest.approx(plain.intervals().to_numpy(), rel=2e-3)
     assert helped.held_out() == pytest.approx(plain.held_out(), abs=2e-3)
+
+
+def test_a_wild_slope_in_one_row_does_not_spoil_its_held_out_chance():
+    rows, won = logistic_log()
+    rows.loc[0], won[0] = [9, 0], True  # So nearly certain that its slopes hardly sway the fit.
+    fit = LOGISTIC.fit(rows, won)
+    estimate, slopes = fit._estimate, np.c_[np.ones(len(rows)), rows]
+    for sign in 1, -1:
+        slopes[0, 0] = sign * 300
+        chances = by_one_step(estimate.objective, estimate.state, slopes, exact=False)
+        assert np.log1p(-chances[0]) == pytest.approx(np.log1p(-fit.held_out()[0]), abs=0.5)
 
 
 def test_a_number_far_from_its_start_is_reached():
