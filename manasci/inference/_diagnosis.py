@@ -95,8 +95,10 @@ class Diagnosis:
         return " ".join(sentences)
 
     def _repr_html_(self) -> str:
-        rows = self.worst.to_html(max_cols=8, float_format="{:.4g}".format)
-        return f"<p>{html.escape(str(self))}</p>{'' if self.fits or self.worst.empty else rows}"
+        said = f"<p>{html.escape(str(self))}</p>"
+        if self.fits or self.worst.empty:
+            return said
+        return said + self.worst.to_html(max_cols=8, float_format="{:.4g}".format)
 
 
 def _shown(p: float, digits: int = 1) -> str:

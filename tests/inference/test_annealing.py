@@ -28,9 +28,9 @@ def fight(rows, rng, health, damage):
     return duels(rows, health, damage)
 
 
-def model_of(game, **settings):
+def model_of(game):
     health, damage = (Parameter(choices=range(1, most), shape=FIGHTERS) for most in (13, 6))
-    return Model.from_simulator(game, health=health, damage=damage, **settings)
+    return Model.from_simulator(game, health=health, damage=damage)
 
 
 def log_of(model, rows, won):

@@ -52,7 +52,7 @@ class Annealing:
                 best, least, idle = point, loss, 0
                 yield best
             # The right numbers come all at once, at any time, and then they beat the pilot.
-            if idle >= _PATIENCE and losses.beats_pilot(best):
+            if idle == _PATIENCE and losses.beats_pilot(best):
                 break
         point = best
         for _ in range(_FINE_SWEEPS):

@@ -186,7 +186,8 @@ def simulated_estimate(
         if space.continuous.any() or not is_exhaustive(space, space.discrete):
             ends = _search(found, log, seed)
         _refine(found, log)
-        found.ties = found.ties or ties(list(log.ladder(log.most)), found.point, ends)
+        if space.discrete.any() and not found.ties:
+            found.ties = ties(list(log.ladder(log.most)), found.point, ends)
         found.doubts += _misfits(found)
     found.unfinished |= monitor.stopped
     return found
