@@ -5,6 +5,8 @@ from . import duel as duel
 from . import inference as inference
 from . import puzzle as puzzle
 from . import records as records
+from ._doubts import Doubt as Doubt
+from ._doubts import Level as Level
 from ._errors import InputError as InputError
 from .advice import advise as advise
 from .analysis import solve as solve

@@ -9,7 +9,8 @@ import pandas as pd
 
 from manasci._files import refuse_inputs, write_files
 from manasci._numbers import is_number
-from manasci.advice._display import Section, TextTable, as_html, as_text, lineup_text
+from manasci._pages import Section, TextTable
+from manasci.advice._display import as_html, as_text, lineup_text
 from manasci.advice._explanation import Explanation
 from manasci.advice._report import page
 

@@ -5,7 +5,6 @@ import io
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import pandas as pd
 from rich import box
@@ -13,28 +12,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-
-@dataclass(frozen=True)
-class TextTable:
-    """A table ready to print.
-
-    Attributes:
-        headers: The columns' titles.
-        rows: Each row's cells.
-    """
-
-    headers: list[str]
-    rows: list[list[str]]
-
-
-@dataclass(frozen=True)
-class Section:
-    """One part of the advice: a table, sentences, or a table and then sentences."""
-
-    key: str
-    title: str
-    sentences: list[str]
-    table: TextTable | None = None
+from manasci._pages import Section, TextTable
 
 
 def lineup_text(members: Sequence[str]) -> str:

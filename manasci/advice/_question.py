@@ -1,6 +1,5 @@
 """What the user asks, read and checked before anything is fitted."""
 
-import difflib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from manasci._errors import InputError
+from manasci._lookup import matching, nearest
 from manasci._text import listed, quoted
 from manasci.advice._candidates import Lineup
 from manasci.records import LARGEST_LINEUP, GameLog, Mentions, as_table, name_key, read_table, words
@@ -180,17 +180,17 @@ def _split(text: str, exact: set[str]) -> Iterator[str]:
 def _closest(name: str, members: list[str]) -> int:
     squashed = [_key(member) for member in members]
     key = _key(name)
-    matches = [at for at, member in enumerate(squashed) if member == key]
-    if key and not key.isdecimal():
-        matches = matches or [at for at, member in enumerate(squashed) if key in member]
+    keys = {at: [member] for at, member in enumerate(squashed)}
+    # A part of a number is no name for it: member 1 is not member 12.
+    matches = matching(key, keys, lambda member, part: part in member and not part.isdecimal())
     if len(matches) == 1:
         return matches[0]
     if matches:
         raise InputError(
             f"{quoted(name)} could be {listed(members[at] for at in matches)}. Say which."
         )
-    if near := difflib.get_close_matches(key, squashed, n=1):
-        hint = f"Did you mean {quoted(members[squashed.index(near[0])])}?"
+    if near := nearest(key, squashed):
+        hint = f"Did you mean {quoted(members[squashed.index(near)])}?"
     else:
         hint = f"Its members are {listed(members, 20)}."
     raise InputError(f"The log has no member called {quoted(name)}. {hint}")

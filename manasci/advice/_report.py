@@ -1,12 +1,11 @@
 """The advice as one web page, which needs no network and no scripts."""
 
-from importlib import resources
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from manasci.advice._display import Section
+from manasci._pages import Section, render
 from manasci.advice._explanation import Explanation
 from manasci.advice._structure import CounterTable, group_letters
 
@@ -23,14 +22,9 @@ def page(
     best_model: str,
     verdict: str,
 ) -> str:
-    import jinja2
-
-    source = resources.files("manasci.advice").joinpath("report.html").read_text(encoding="utf-8")
-    environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
     table = learned.counters
-    return environment.from_string(source).render(
+    return render(
+        "advice/report.html",
         found=found,
         best_model=best_model,
         verdict=verdict,

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from manasci._errors import InputError
+from manasci._lookup import matching
 from manasci._numbers import is_number
 from manasci.duel import LOADOUT_SIZE, MAX_MANA
 from manasci.records import Scenario, name_key, read_scenario
@@ -41,20 +42,23 @@ def in_the_logs_words(
             f"The scenario does not match the log: it gives {', '.join(scenario.mana)}, "
             f"and the log records {', '.join(recorded)}."
         )
-    known = {name_key(name): name for name in spells}
-    rival = tuple(_spell_in_log(name, known) for name in scenario.rival)
+    rival = tuple(_spell_in_log(name, spells) for name in scenario.rival)
     if not 1 <= len(set(rival)) == len(rival) <= LOADOUT_SIZE:
         raise InputError("The scenario's rival must bring one to three different spells.")
     return Scenario({element: given[name_key(element)] for element in recorded}, rival)
 
 
-def _spell_in_log(name: str, known: dict[str, str]) -> str:
+def _spell_in_log(name: str, spells: Sequence[str]) -> str:
     """A scenario may use a spell's full name where the log has its short one, or the reverse."""
-    key = name_key(name)
-    like = [other for other in known if f" {other} " in f" {key} " or f" {key} " in f" {other} "]
-    if key not in known and len(like) != 1:
+    found = matching(name_key(name), {spell: [name_key(spell)] for spell in spells}, _share_words)
+    if len(found) != 1:
         raise InputError(
             f"The scenario does not match the log: the rival's {name!r} is not one of its spells "
-            f"({', '.join(sorted(known.values())[:20])})."
+            f"({', '.join(sorted(spells)[:20])})."
         )
-    return known[key if key in known else like[0]]
+    return found[0]
+
+
+def _share_words(one: str, other: str) -> bool:
+    """Whether either name is some whole words of the other."""
+    return f" {one} " in f" {other} " or f" {other} " in f" {one} "

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse, stats
 from scipy.special import expit
 
+from manasci._statistics import score_and_information, score_test
 from manasci.blackbox._games import Design, Floats, Games
 from manasci.blackbox._logistic import LogisticFitter, Penalties
 
@@ -15,6 +16,7 @@ from manasci.blackbox._logistic import LogisticFitter, Penalties
 LEVEL = 0.001
 _MOST_TO_TEST = 10_000
 _MOST_PRODUCTS = 100
+_LEAST_INFORMATION = 2  # With less to go on, a score is far from normal.
 
 
 @dataclass(frozen=True)
@@ -58,17 +60,15 @@ def check_symmetry(games: Games, won: Floats) -> Symmetry:
     """
     model = LogisticFitter(games, won).fit(Penalties())
     chance = expit(model.log_odds(games))
-    score_test = partial(_score_test, won, chance)
+    p_value = partial(_p_value, won, chance)
     p_values = {
         "one side wins more often": stats.binomtest(int(won.sum()), len(won)).pvalue,
-        "one side does better than its line-ups explain": score_test(np.ones((len(won), 1)), False),
-        "some members do better on one side": score_test(
-            (games.a + games.b)[:, model.design.common]
-        ),
+        "one side does better than its line-ups explain": p_value(np.ones((len(won), 1)), False),
+        "some members do better on one side": p_value((games.a + games.b)[:, model.design.common]),
     }
     if games.context.shape[1]:
         context = (games.context - model.design.context_centre) / model.design.context_scale
-        p_values["the context favours one side"] = score_test(context)
+        p_values["the context favours one side"] = p_value(context)
     # A model cannot tell that the seats are alike if no member ever sits in both.
     on_a, on_b = ((side > 0).sum(axis=0) for side in (games.a, games.b))
     one_sided = np.maximum(on_a, on_b)[np.minimum(on_a, on_b) == 0].max(initial=0)
@@ -108,22 +108,18 @@ def context_p_values(games: Games, won: Floats, features: Sequence[Floats]) -> F
         values = (values - values.mean(axis=0)) / np.maximum(2 * values.std(axis=0), 1e-9)
         partners = lead[:, : max(1, _MOST_PRODUCTS // values.shape[1])]
         products = (values[:, :, None] * partners[:, None, :]).reshape(len(won), -1)
-        found[at] = _score_test(won, chance, values), _score_test(won, chance, products)
+        found[at] = _p_value(won, chance, values), _p_value(won, chance, products)
     return found
 
 
-def _score_test(
+def _p_value(
     won: Floats, chance: Floats, columns: sparse.csr_array | Floats, centre: bool = True
 ) -> float:
     """The p-value for adding these columns to the model that gave `chance`."""
     residual, variance = won - chance, chance * (1 - chance)
-    score, information = residual @ columns, columns.T @ (columns * variance[:, None])
-    information = sparse.csr_array(information, dtype=float).toarray()
+    score, information = score_and_information(columns, residual, variance)
     if centre:  # A plain edge for one seat has its own test.
         total = variance @ columns
         score = score - total * residual.sum() / variance.sum()
         information -= np.outer(total, total) / variance.sum()
-    sizes, directions = np.linalg.eigh(information)
-    informed = sizes > 2  # With less to go on, a score is far from normal.
-    statistic = ((score @ directions)[informed] ** 2 / sizes[informed]).sum()
-    return float(stats.chi2.sf(statistic, informed.sum())) if informed.any() else 1.0
+    return score_test(score, information, least=_LEAST_INFORMATION)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from manasci._statistics import FOLDS, deal_folds
 from manasci.blackbox._boosting import TreeShape, load_lightgbm, plant
 from manasci.blackbox._games import Floats, Games, Rows, losses
 from manasci.blackbox._logistic import LogisticFitter, PairLogistic, Penalties
@@ -11,7 +12,6 @@ from manasci.blackbox._models import Forest, Recipe, TreeView, averaged
 
 # The share of a log that is kept from tuning and fitting, to score the result.
 HELD_OUT_SHARE = 0.2
-_FOLDS = 5
 # One fold is enough to tune on once it holds this many games. Small logs use more folds.
 _ENOUGH_TO_JUDGE = 2_500
 _MOST_TO_TUNE_ON = 100_000
@@ -42,9 +42,7 @@ def split_groups(groups: Rows, parts: int, random: np.random.Generator) -> Rows:
         Each game's part, from 0.
     """
     names, group = np.unique(groups, return_inverse=True)
-    if len(names) < 2 * parts:
-        return random.permutation(len(groups)) % parts
-    return (random.permutation(len(names)) % parts)[group]
+    return deal_folds(group if len(names) >= 2 * parts else np.arange(len(groups)), random, parts)
 
 
 class _Fold:
@@ -72,8 +70,8 @@ def _folds(
     latest = slice(-_MOST_TO_TUNE_ON, None)
     weights = np.ones(len(won)) if weights is None else weights
     games, won, weights = games[latest], won[latest], weights[latest]
-    part = split_groups(groups[latest], _FOLDS, np.random.default_rng(seed))
-    used = min(_FOLDS, -(-_FOLDS * _ENOUGH_TO_JUDGE // len(games)))
+    part = split_groups(groups[latest], FOLDS, np.random.default_rng(seed))
+    used = min(FOLDS, -(-FOLDS * _ENOUGH_TO_JUDGE // len(games)))
     return [_Fold(games, won, weights, part == fold) for fold in range(used)]
 
 

@@ -1,6 +1,5 @@
 """Spells, the book that holds them, and finding one by what a person typed."""
 
-import difflib
 import html
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from itertools import combinations
 from typing import Literal
 
 from manasci._errors import InputError
+from manasci._lookup import matching, nearest
 from manasci._numbers import is_number
 from manasci.duel._types import Loadout, Mana, require
 from manasci.records import name_key
@@ -159,9 +159,7 @@ class Spellbook:
         key = name_key(str(text))
         if not key:
             raise InputError("A spell's name is blank.")
-        matches = [s for s in self.spells if key in self._keys[s]] or [
-            s for s in self.spells if any(key in known for known in self._keys[s])
-        ]
+        matches = matching(key, self._keys)
         if len(matches) > 1:
             names = " or ".join(spell.name for spell in matches)
             raise InputError(f"{text!r} could be {names}. Type more of the name.")
@@ -236,8 +234,8 @@ class Spellbook:
             for spell, keys in self._keys.items()
             for part in (*keys, *(word for known in keys for word in known.split()))
         }
-        if close := difflib.get_close_matches(key[:100], homes, n=1):
-            return f"Did you mean {homes[close[0]]}?"
+        if close := nearest(key, homes):
+            return f"Did you mean {homes[close]}?"
         return f"The spells are {', '.join(sorted(self.names))}."
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, logit, ndtr
+from scipy.special import logit, ndtr
 
 from manasci._errors import InputError
 from manasci._numbers import Array
+from manasci._statistics import score_and_information, score_test
 from manasci.inference._leaks import hidden_columns
 from manasci.inference._predictions import Predictions
 from manasci.inference._regions import COLUMNS, find_regions
@@ -232,20 +233,19 @@ def _calibration(
     table["standard_error"] = np.sqrt(total_variance) / table["rows"]
     excess = (table["observed"] - table["predicted"]) * table["rows"]
     # One upset in a bin of near-certain games is no evidence; the added 1 keeps it from counting.
-    return table, float(chdtrc(len(table), (excess**2 / (total_variance + 1)).sum()))
+    return table, score_test(excess.to_numpy(), np.diag(total_variance), ridge=1)
 
 
 def _effects(effects: pd.DataFrame, residual: Array, variance: Array) -> tuple[pd.DataFrame, float]:
     """Each effect's mean residual, and the score test of them all together."""
     edge = effects.to_numpy(dtype=float)
     seen = np.maximum(np.abs(edge).sum(axis=0), 1)
-    score, information = residual @ edge, (edge.T * variance) @ edge
+    score, information = score_and_information(edge, residual, variance)
     table = pd.DataFrame(
         {"residual": score / seen, "standard_error": np.sqrt(np.diag(information)) / seen},
         index=effects.columns,
     )
-    statistic = score @ np.linalg.solve(information + np.eye(len(score)), score)
-    return table, float(chdtrc(np.linalg.matrix_rank(information) or 1, statistic))
+    return table, score_test(score, information, ridge=1)
 
 
 def _trees_p_value(features: Array, residual: Array, variance: Array, half: Array) -> float:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._numbers import Array, seeded
+from manasci._statistics import deal_folds
 
-FOLDS = 5
 _MOST_GAMES = 2_000_000
 
 
@@ -63,8 +63,7 @@ class Sample:
 
     def folds(self) -> list[Array]:
         """A mask for each fold. The groups are dealt at random, as a log may repeat itself."""
-        groups, distinct = pd.factorize(self.groups)
-        fold = seeded(0).permutation(len(distinct))[groups] % FOLDS
+        fold = deal_folds(pd.factorize(self.groups)[0], seeded(0))
         if not fold.any():
             raise InputError("Holding rows out takes at least two groups, and there is one.")
         return [fold == number for number in range(fold.max() + 1)]

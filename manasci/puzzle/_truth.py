@@ -1,6 +1,5 @@
 """spoilers/truth.json: a whole world, so that marking needs nothing else."""
 
-import difflib
 import json
 import unicodedata
 from collections.abc import Collection, Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from manasci._errors import InputError
+from manasci._lookup import nearest
 from manasci._numbers import is_number
 from manasci._text import quoted
 from manasci.duel import (
@@ -142,7 +142,7 @@ def _version_needed(rules: Rules) -> int:
 def _world(truth: dict[str, Any]) -> World:
     # Other keys may stand at the top, as a homework key's do, unless they look like stray rules.
     for key in truth:
-        if key != "opposed" and difflib.get_close_matches(key[:50], _RULES_KEYS, cutoff=0.8):
+        if key != "opposed" and nearest(key, _RULES_KEYS, likeness=0.8):
             raise InputError(f"{quoted(key)} would be ignored where it is. Put it under 'rules'.")
     spells, opposed = _get(truth, "spells", list), _get(truth, "opposed", list)
     if not 3 <= len(spells) <= _MAX_SPELLS or len(opposed) > _MAX_PAIRS:

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from manasci._errors import AmbiguousInputError, InputError
+from manasci._lookup import matching
 from manasci._text import listed, quoted
 from manasci.records import _limits
 from manasci.records._lineups import copies, flags
@@ -61,8 +62,7 @@ class Feature:
             if not abs(number) < _LARGEST:
                 raise InputError(f"{quoted(self.name)} needs a number, not {quoted(text)}.")
             return number
-        exact = [name for name in self.seen if name_key(name) == name_key(text)]
-        matches = exact or [name for name in self.seen if text and name_key(text) in name_key(name)]
+        matches = matching(name_key(text), {name: [name_key(name)] for name in self.seen})
         if len(matches) != 1:
             raise InputError(
                 f"{quoted(text)} is not one of the log's values for {quoted(self.name)}. "

@@ -9,10 +9,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters.html import HtmlFormatter
 
 from manasci._errors import InputError
+from manasci._pages import render
 from manasci.classroom import Lesson
 from manasci.reporting._markdown import markdown_html
 
@@ -25,20 +25,13 @@ _FIRST_FURTHER_LESSON = 8
 _SIGNATURE = "<!-- Written by manasci report, format 1. The next report replaces this file. -->"
 _ANY_SIGNATURE = b"<!-- Written by manasci report, format "
 
-_templates = Environment(
-    loader=PackageLoader("manasci.reporting"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.globals["code_style"] = "\n".join(
-    HtmlFormatter(style="default").get_token_style_defs(".highlight")
-)
-# MathML needs a font that is made for it, and many phones and Linux desktops have none.
-_templates.globals["maths_font"] = base64.b64encode(
-    files("manasci.reporting").joinpath("templates/maths.woff2").read_bytes()
-).decode()
+_STYLE = {
+    "code_style": "\n".join(HtmlFormatter(style="default").get_token_style_defs(".highlight")),
+    # MathML needs a font that is made for it, and many phones and Linux desktops have none.
+    "maths_font": base64.b64encode(
+        files("manasci.reporting").joinpath("templates/maths.woff2").read_bytes()
+    ).decode(),
+}
 
 
 @dataclass(frozen=True)
@@ -117,7 +110,9 @@ def site(
     for place, entry in enumerate(present):
         rendering = renderings[entry.lesson]
         body = _linked(rendering.body, targets)
-        pages[page_name(entry.lesson)] = _templates.get_template("lesson.html").render(
+        pages[page_name(entry.lesson)] = render(
+            "reporting/templates/lesson.html",
+            **_STYLE,
             entry=entry,
             body=str(body),
             sections=[(heading.get("id"), heading.get_text()) for heading in body.select("h2")],
@@ -131,7 +126,9 @@ def site(
             notice = body.select(".other-data")
             headlines.append((entry, "".join(map(str, [*notice, *parts]))))
     projector = any(entry.hide_code for entry in present)
-    pages[INDEX] = _templates.get_template("index.html").render(
+    pages[INDEX] = render(
+        "reporting/templates/index.html",
+        **_STYLE,
         solution=[entry for entry in entries if not entry.lesson.is_for_students],
         course=[entry for entry in entries if 0 < entry.lesson.number < _FIRST_FURTHER_LESSON],
         further=[entry for entry in entries if entry.lesson.number >= _FIRST_FURTHER_LESSON],

@@ -6,13 +6,12 @@ from itertools import product
 import numpy as np
 from scipy.special import expit, logit
 
+from manasci._statistics import FOLDS, deal_folds
 from manasci.analysis._curves.splines import BENDS, is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
 from manasci.duel import Spellbook
-
-_FOLDS = 5
 
 
 def best_penalties(fit: Fit, book: Spellbook, evidence: Evidence) -> Hypothesis:
@@ -20,7 +19,7 @@ def best_penalties(fit: Fit, book: Spellbook, evidence: Evidence) -> Hypothesis:
     free = {name: fit.estimates[name] for name in fit.model.parameters}
     chances = fit._estimate.fitted.chances
     slopes = log_odds_slopes(fit.hypothesis, book, evidence.rows, free)
-    folds = [evidence.day % _FOLDS == fold for fold in range(_FOLDS)]
+    folds = [deal_folds(evidence.day) == fold for fold in range(FOLDS)]
     residual, variance = evidence.a_won - chances, chances * (1 - chances)
     gradients = np.array([residual[held] @ slopes[held] for held in folds])
     information = np.array([(slopes[held].T * variance[held]) @ slopes[held] for held in folds])

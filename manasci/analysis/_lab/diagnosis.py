@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.special import chdtrc
 
 from manasci._numbers import Array
+from manasci._statistics import score_and_information, score_test
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.model import QUIETLY
@@ -86,9 +87,8 @@ def _test_order(duels: Duels, rules: Rules, residuals: Array) -> float:
         is_first = held & (held.cumsum(axis=2) == 1)
         share = is_first - held / np.maximum(held.sum(axis=2, keepdims=True), 1)
         leads.append((share * listed).sum(axis=2) @ [1, -1])
-    scores = np.array(leads) * residuals
-    total = scores.sum(axis=1)
-    return float(chdtrc(2, total @ np.linalg.pinv(scores @ scores.T) @ total))
+    # The squared residuals stand for their variances, in case the fit is wrong in some other way.
+    return score_test(*score_and_information(np.array(leads).T, residuals, residuals**2))
 
 
 def _test_total(evidence: Evidence, book: Spellbook, fit: Fit) -> tuple[float, float]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from manasci._statistics import deal_folds
 from manasci.analysis._chart.guesses import guess_spellbooks, identity
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
@@ -16,7 +17,6 @@ from manasci.records import Scenario
 
 FEWEST_DUELS = 200
 _MOST_DUELS = 100_000
-_FOLDS = 5
 _SET_NETWORK = "set network"
 
 
@@ -44,7 +44,7 @@ def second_opinion(
     from manasci.analysis._black_boxes import fit_black_box
     from manasci.blackbox import Logistic, Network
 
-    log, judged = log[:_MOST_DUELS], evidence.day[:_MOST_DUELS] % _FOLDS == 0
+    log, judged = log[:_MOST_DUELS], deal_folds(evidence.day[:_MOST_DUELS]) == 0
     a_won = evidence.a_won[:_MOST_DUELS][judged]
 
     def log_loss(chance: np.ndarray) -> float:

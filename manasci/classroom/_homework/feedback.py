@@ -1,5 +1,6 @@
 """Each student's page of their truth beside their answer."""
 
+from manasci._pages import render
 from manasci.classroom._homework.key import Student
 from manasci.classroom._homework.marks import (
     MAYBE_THEIRS,
@@ -17,8 +18,7 @@ from manasci.classroom._homework.picks import (
     UNKNOWN_PUZZLE,
     UNOPENED,
 )
-from manasci.classroom._homework.render import render
-from manasci.classroom._homework.scores import Scale, spellbook_facts
+from manasci.classroom._homework.scores import WEIGHTS, Scale, spellbook_facts
 from manasci.duel import (
     BasePower,
     Best,
@@ -32,6 +32,7 @@ from manasci.duel import (
 )
 from manasci.puzzle import World
 
+_TEMPLATE = "classroom/_homework/pages/feedback.html"
 _BEST_SHOWN = 3
 _WHICH_COUNTS = "More than one answer may be yours, and it is not certain which should count."
 _NOT_READ = "Your file arrived, but it could not be read."
@@ -67,10 +68,11 @@ def feedback_page(student: Student, mark: Mark, shown_as: str) -> str:
         The HTML.
     """
     if mark.pick is None:
-        return render("feedback.html", mark=mark, shown_as=shown_as, why=_why_not_marked(mark))
+        return render(_TEMPLATE, mark=mark, shown_as=shown_as, why=_why_not_marked(mark))
     world = student.world
     return render(
-        "feedback.html",
+        _TEMPLATE,
+        weights=WEIGHTS,
         mark=mark,
         shown_as=shown_as,
         world=world,

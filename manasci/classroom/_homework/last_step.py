@@ -1,7 +1,6 @@
 """The notebook's last cell: from a student's variables to a hand-in, or to the slip in them."""
 
 import contextlib
-import difflib
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from manasci._errors import InputError
 from manasci._files import write_files
+from manasci._lookup import nearest
 from manasci._text import listed, quoted
 from manasci.classroom._homework.hand_in import (
     FORMAT_VERSION,
@@ -158,8 +158,8 @@ def _spell(known: set[str], typed: str, variable: str) -> str:
     key, names = name_key(typed), {name_key(name): name for name in sorted(known)}
     if key in names:
         return names[key]
-    near = [k for k in names if key in k.split()] or difflib.get_close_matches(key, names, n=1)
-    advice = f"Did you mean {names[near[0]]!r}?" if near else f"Use {', '.join(names.values())}."
+    near = next((known for known in names if key in known.split()), None) or nearest(key, names)
+    advice = f"Did you mean {names[near]!r}?" if near else f"Use {', '.join(names.values())}."
     raise InputError(f"Not in your log: {quoted(typed)}, in `{variable}`. {advice}")
 
 
@@ -190,9 +190,9 @@ def _interval_content(intervals: Any, win_probability: Any) -> dict[str, list[fl
         [n for n in given if n not in MARKED_INTERVALS],
     )
     for name in others:
-        near = difflib.get_close_matches(name, lacking, n=1, cutoff=0.75)
+        near = nearest(name, lacking, likeness=0.75)
         if near and name != "health_b":
-            raise InputError(f"`intervals` has {quoted(name)}. Did you mean {near[0]!r}?")
+            raise InputError(f"`intervals` has {quoted(name)}. Did you mean {near!r}?")
     pairs = {
         name: _pair(name, given[name], called[name]) for name in MARKED_INTERVALS if name in given
     }

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from manasci._pages import render
 from manasci.classroom._homework.key import Student
 from manasci.classroom._homework.marks import NO_ANSWER, NOT_MARKED, REFERENCE, Mark, standing
-from manasci.classroom._homework.render import render
+from manasci.classroom._homework.scores import WEIGHTS
 from manasci.records import name_key
 
 _LONGEST_SHOWN = 80
@@ -26,7 +27,8 @@ def class_page(marks: Sequence[Mark], shown: Mapping[Mark, str], *, own_puzzles:
     """
     entries = [mark for mark in marks if mark.pick]
     return render(
-        "leaderboard.html",
+        "classroom/_homework/pages/leaderboard.html",
+        weights=WEIGHTS,
         own_puzzles=own_puzzles,
         entries=entries,
         shown=shown,

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from manasci._errors import InputError
+from manasci._lookup import nearest
 from manasci._text import quoted
 from manasci.classroom._homework.key import Student
 from manasci.classroom._homework.names import (
@@ -165,7 +165,7 @@ class Register:
         ]:
             return in_order(partial)
         texts = _plain_spellings(person.name, person.ids)
-        near = [key for text in texts for key in get_close_matches(text, self._plain, 1, _NEAR)]
+        near = [key for text in texts if (key := nearest(text, self._plain, _NEAR))]
         return in_order({student for key in near for student in self._plain[key]})
 
 

@@ -3,13 +3,11 @@
 from importlib.resources import files
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
-
+from manasci._pages import render
 from manasci.duel import TIE_SHARE, rules_in_words
 from manasci.plots import element_colours
 from manasci.puzzle import PUBLISHED, TIE, leaderboard, ranking
 
-_STYLES = ("templates/report.css", "_playground/playground.css")
 _SCRIPTS = [f"_playground/{name}.js" for name in ("solver", "replay", "state", "playground")]
 _STRONGEST = PUBLISHED.total  # No element can be stronger than all of a day's mana.
 
@@ -20,11 +18,8 @@ def playground_html() -> str:
     Returns:
         The whole page. It loads nothing else, so it works from a file with no network.
     """
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(_source("_playground/playground.html")).render(
-        styles=map(_source, _STYLES),
+    return render(
+        "reporting/_playground/playground.html",
         scripts=map(_source, _SCRIPTS),
         world=_world(),
         rules=rules_in_words(PUBLISHED.rules, PUBLISHED.book.opposed),
