@@ -4,12 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Self
 
+from manasci._doubts import Doubt, Level
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.inference._predictions import Predictions
 from manasci.inference._sample import Sample
 from manasci.inference._specification import Specification
 from manasci.inference._uncertainty import Uncertainty
+
+NOT_CONVERGED = Doubt(
+    "not_converged",
+    "The search did not converge. Try other starts, bounds or shrinkage.",
+    level=Level.SEVERE,
+)
 
 
 class FitWarning(UserWarning):
@@ -22,7 +29,7 @@ class Estimate(ABC):
     model: Specification
     sample: Sample
     point: Array
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     unfinished = False
     is_void = False
     gaps: tuple[float, ...] = ()  # How far below the best each start ended.

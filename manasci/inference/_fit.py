@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from manasci._doubts import Doubt, sentences
 from manasci._errors import InputError
 from manasci._numbers import Array, checked_level
 from manasci.inference._diagnosis import Diagnosis, diagnose_sample
+from manasci.inference._doubts import doubts_about
 from manasci.inference._estimate import Estimate, FitWarning
 from manasci.inference._forecast import forecast
 from manasci.inference._likelihood import expected_result
 from manasci.inference._profile import profile
 from manasci.inference._sample import checked_rows, take
-from manasci.inference._search import SAME_OPTIMUM
 
 _MOST_SHOWN, _ENDS_SHOWN = 60, 5  # Of one array's entries.
 
@@ -40,6 +41,10 @@ class Fit:
         self.converged = not (estimate.doubts or estimate.unfinished)
         self.at_limit = self._space.names_of(self._space.on_limit(estimate.point))
 
+    def copy_from(self, other: "Fit") -> None:
+        """Take on the results of `other`. A subclass calls this to add to a finished fit."""
+        Fit.__init__(self, other.model, other._estimate)
+
     @property
     def peaks(self) -> tuple[float, ...]:
         """How far below the best each start ended, in log-likelihood, if there were restarts."""
@@ -51,34 +56,24 @@ class Fit:
         return self._estimate.log_likelihood
 
     @property
+    def penalised_log_likelihood(self) -> float:
+        """The log-likelihood less the shrinkage's penalty, which is what the search maximised."""
+        return self.log_likelihood + self._space.log_prior(self._estimate.point)
+
+    @property
     def undetermined(self) -> tuple[str, ...]:
         """The parameters that the data does not pin down, alone or in combination."""
         return self._space.names_of(self._estimate.uncertainty.undetermined)
 
     @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """Every reason to doubt the fit."""
+        return doubts_about(self._estimate)
+
+    @property
     def warnings(self) -> tuple[str, ...]:
-        """Every reason to doubt the fit, in words."""
-        found = list(self._estimate.doubts)
-        if self.unfinished:
-            found.insert(0, "The search is unfinished: these are only the best values so far.")
-        if self._estimate.is_void:
-            found.append("So its intervals and forecasts rule nothing out.")
-            return tuple(found if self.unfinished else found + self._bounds_to_widen())
-        if self.at_limit:
-            found.append(
-                f"{', '.join(self.at_limit)} ended on a limit, so the best value may lie beyond it."
-            )
-        if self.undetermined:
-            found.append(
-                f"The data leaves {', '.join(self.undetermined)} undetermined: other values fit "
-                "as well. Fix one of the parameters, or add shrinkage."
-            )
-        if len(self.peaks) > 1 and self.peaks[1] > SAME_OPTIMUM and not self.model._is_simulator:
-            found.append(
-                f"Only one of {len(self.peaks)} starts found this optimum, so there may be a "
-                "higher one. Try more restarts."
-            )
-        return tuple(found)
+        """The sentences of the `doubts`."""
+        return tuple(sentences(self.doubts))
 
     @property
     def covariance(self) -> pd.DataFrame:
@@ -90,6 +85,11 @@ class Fit:
     def log_likelihoods(self) -> Array:
         """The log-likelihood of who won each fitted row."""
         return self._estimate.fitted.log_likelihoods
+
+    @property
+    def chances(self) -> Array:
+        """The chance that A wins each fitted row."""
+        return self._estimate.fitted.chances
 
     def intervals(self, level: float = 0.95) -> pd.DataFrame:
         """Wald's intervals from the Fisher information, cut off at each parameter's bounds.
@@ -157,6 +157,10 @@ class Fit:
         """Each fitted row's prediction, from parameters fitted without its fold of groups."""
         return self._estimate.held_out.chances
 
+    def held_out_log_likelihoods(self) -> Array:
+        """The log-likelihood of who won each fitted row, under its `held_out` prediction."""
+        return self._estimate.held_out.log_likelihoods
+
     def diagnose(self, features: Any = None, effects: pd.DataFrame | None = None) -> Diagnosis:
         """Test the held-out predictions for misfit.
 
@@ -190,35 +194,22 @@ class Fit:
 
     def __repr__(self) -> str:
         table = self._shown().to_string(float_format="{:.4g}".format)
-        lines = [self._heading, table] if self._space.size else [self._heading]
+        lines = [self.heading, table] if self._space.size else [self.heading]
         return "\n".join([*lines, *(f"WARNING: {warning}" for warning in self.warnings)])
 
     def _repr_html_(self) -> str:
         table = self._shown().to_html(float_format="{:.4g}".format)
         notes = "".join(f"<p><b>Warning:</b> {html.escape(text)}</p>" for text in self.warnings)
-        return f"<p>{html.escape(self._heading)}</p>{table}{notes}"
+        return f"<p>{html.escape(self.heading)}</p>{table}{notes}"
 
     @property
-    def _heading(self) -> str:
+    def heading(self) -> str:
+        """The line that is printed above the estimates."""
         # A simulator's score takes many plays, and whoever stopped its search should not wait.
         is_slow = self.unfinished and self.model._is_simulator
         score = "unfinished" if is_slow else f"log-likelihood {self.log_likelihood:,.1f}"
         rows = len(self._estimate.sample)
         return f"{self.model.name}, fitted to {rows:,} rows: {score}, with 95% intervals"
-
-    def _bounds_to_widen(self) -> list[str]:
-        space, point = self._space, self._estimate.point
-        labels, values = space.labels(), space.flat_values(point)
-        bounds = {
-            f"{labels[at].partition('[')[0]} at {values[at]:g}": None
-            for at in np.flatnonzero(space.on_limit(point))
-        }
-        if not bounds:
-            return []
-        return [
-            f"Some values ended on a bound, which may have stopped the search: {', '.join(bounds)}."
-            " Widen those bounds, and fit again."
-        ]
 
     def _shown(self) -> pd.DataFrame:
         """Every parameter, with only the ends of a long array."""

@@ -10,7 +10,7 @@ import numpy as np
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.inference import _validation
-from manasci.inference._estimate import Estimate
+from manasci.inference._estimate import NOT_CONVERGED, Estimate
 from manasci.inference._likelihood import expected_result
 from manasci.inference._monitor import Monitor
 from manasci.inference._objective import Objective, State
@@ -114,7 +114,7 @@ class LikelihoodEstimate(Estimate):
         )
         self._jacobian = optimum.jacobian  # Those of any parameter that jumps are missing.
         if not optimum.converged:
-            self.doubts = ("The search did not converge. Try other starts, bounds or shrinkage.",)
+            self.doubts = (NOT_CONVERGED,)
 
     @property
     def log_likelihood(self) -> float:

@@ -30,7 +30,7 @@ def first_fit(book: Spellbook, part: Evidence) -> Fit:
 
 
 def penalised(fit: Fit) -> float:
-    return fit.log_likelihood + fit._space.log_prior(fit._estimate.point)
+    return fit.penalised_log_likelihood
 
 
 def refitted(fit: Fit, book: Spellbook, evidence: Evidence, **changes: Any) -> Fit:
@@ -39,7 +39,7 @@ def refitted(fit: Fit, book: Spellbook, evidence: Evidence, **changes: Any) -> F
 
 
 def held_out_lead(ahead: Fit, behind: Fit, evidence: Evidence) -> Lead:
-    one, other = (fit._estimate.held_out.log_likelihoods for fit in (ahead, behind))
+    one, other = (fit.held_out_log_likelihoods() for fit in (ahead, behind))
     return lead(one, other, evidence.day)
 
 

@@ -17,7 +17,7 @@ from manasci.duel import Spellbook
 def best_penalties(fit: Fit, book: Spellbook, evidence: Evidence) -> Hypothesis:
     """Each fold's fit is one scoring step from this one, so a trial costs no more duels."""
     free = {name: fit.estimates[name] for name in fit.model.parameters}
-    chances = fit._estimate.fitted.chances
+    chances = fit.chances
     slopes = log_odds_slopes(fit.hypothesis, book, evidence.rows, free)
     folds = [deal_folds(evidence.day) == fold for fold in range(FOLDS)]
     residual, variance = evidence.a_won - chances, chances * (1 - chances)

@@ -20,7 +20,7 @@ class Fit(inference.Fit):
     """
 
     def __init__(self, hypothesis: Hypothesis, fit: inference.Fit) -> None:
-        super().__init__(fit.model, fit._estimate)
+        self.copy_from(fit)
         self.hypothesis, self.estimates = hypothesis, hypothesis._fixed | self.estimates
 
     @property
@@ -59,5 +59,6 @@ class Fit(inference.Fit):
         return start
 
     @property
-    def _heading(self) -> str:
+    def heading(self) -> str:
+        """The line that is printed above the estimates."""
         return f"{self.hypothesis}: log-likelihood {self.log_likelihood:,.1f}, with 95% intervals"

@@ -8,10 +8,11 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit, logit
 
+from manasci._doubts import Doubt, Level
 from manasci._numbers import Array, seeded
 from manasci.inference._choices import is_exhaustive
 from manasci.inference._diagnosis import diagnose_sample
-from manasci.inference._estimate import Estimate
+from manasci.inference._estimate import NOT_CONVERGED, Estimate
 from manasci.inference._monitor import Monitor
 from manasci.inference._predictions import Predictions
 from manasci.inference._sample import Sample, take
@@ -53,7 +54,7 @@ class SimulatedEstimate(Estimate):
     model: Specification
     sample: Sample
     point: Array
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     unfinished: bool = False
     gaps: tuple[float, ...] = ()
     ties: Sequence[Array] = ()
@@ -232,10 +233,11 @@ def _search(found: SimulatedEstimate, log: Log, seed: int) -> list[Array]:
             break
         point = model._space.random_point(random)
     if ends[1:] and not is_repeated and not is_late:
-        found.doubts += (
+        sentence = (
             f"Only one of {len(ends)} starts found this optimum, so there may be a better one. "
-            "Try more restarts, or narrower bounds.",
+            "Try more restarts, or narrower bounds."
         )
+        found.doubts += (Doubt("lone_optimum", sentence, {"starts": len(ends)}, Level.SEVERE),)
     return [end for end, _ in ends]
 
 
@@ -315,7 +317,7 @@ def _refine(found: SimulatedEstimate, log: Log) -> None:
     if (space.discrete.any() and not found.losses) or (
         found.solution and not found.solution.converged
     ):
-        found.doubts += ("The search did not converge. Try other starts, bounds or shrinkage.",)
+        found.doubts += (NOT_CONVERGED,)
     if found.solution and len(np.unique(log.sample.groups)) > 1:
         found.fold_points = [_without(held, found.solution, log) for held in log.sample.folds()]
 
@@ -331,12 +333,15 @@ def _without(held: Array, solution: Solution, log: Log) -> Array:
     return log.model._space.clip(solution.point - step)
 
 
-def _misfits(found: SimulatedEstimate) -> tuple[str, ...]:
+def _misfits(found: SimulatedEstimate) -> tuple[Doubt, ...]:
     games = found.sample.single_games()[0].part(_CHECKED_ROWS)
     predictions = found.predictions(games, found.point, _FEWEST_PLAYS, seed=99)
     gains = np.log(2) + predictions.log_likelihoods
     if found.model._space.size and gains.sum() < 2 * gains.std() * np.sqrt(len(gains)):
-        return (f"It is no better than a coin: its log-loss is {np.log(2) - gains.mean():.3f}.",)
-    if min(diagnose_sample(predictions, games).p_values.values()) < _PLAIN_MISFIT:
-        return ("It plainly misfits the log, so the rules are wrong or the search has failed.",)
+        loss = np.log(2) - gains.mean()
+        sentence = f"It is no better than a coin: its log-loss is {loss:.3f}."
+        return (Doubt("no_better_than_a_coin", sentence, {"log_loss": loss}, Level.SEVERE),)
+    if (p_value := min(diagnose_sample(predictions, games).p_values.values())) < _PLAIN_MISFIT:
+        sentence = "It plainly misfits the log, so the rules are wrong or the search has failed."
+        return (Doubt("misfit", sentence, {"p_value": p_value}, Level.SEVERE),)
     return ()
