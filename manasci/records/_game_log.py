@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from manasci._doubts import Doubt, Level, sentences
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed, quoted
 from manasci.records._bytes import FilePath
@@ -94,8 +95,8 @@ class GameLog:
         result_columns: The headers from which the result and the scores were read.
         left_out: For each unused column, a reason that completes "it ...".
         rows_left_out: How many rows were "bad", "unclear", "unplayed" or "repeated".
-        notes: How the log was read, in sentences.
-        warnings: What to be wary of, in sentences.
+        doubts: How the log was read, and what to be wary of. `notes` and `warnings` give their
+            sentences.
     """
 
     source: str
@@ -117,14 +118,23 @@ class GameLog:
     result_columns: list[str]
     left_out: dict[str, str]
     rows_left_out: dict[str, int]
-    notes: list[str]
-    warnings: list[str]
+    doubts: list[Doubt]
     _sides: Sides = field(repr=False)
     _member_keys: list[str] = field(repr=False)
     _read_again: "partial[GameLog]" = field(repr=False)
 
     def __len__(self) -> int:
         return len(self.result)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the log was read, in sentences."""
+        return sentences(self.doubts, Level.NOTE, Level.CHOICE)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What to be wary of, in sentences."""
+        return sentences(self.doubts, Level.WARNING, Level.SEVERE)
 
     @property
     def labels(self) -> tuple[str, str]:

@@ -16,7 +16,7 @@ from manasci.records._counts import check_counts
 from manasci.records._features import NEUTRAL, UNUSED, Column, encode, is_neutral
 from manasci.records._game_dates import find_timeline
 from manasci.records._game_log import GameLog, Matchups, member_traits, shown_members
-from manasci.records._game_notes import notes_on
+from manasci.records._game_notes import Reading, doubts_about
 from manasci.records._lineups import Lineups, Sides, copies, read_lineups
 from manasci.records._members import Mentions
 from manasci.records._names import header_key, name_key
@@ -223,13 +223,12 @@ def read_games(
         result_columns=found.columns,
         left_out={column: left_out[column] for column in table.columns if column in left_out},
         rows_left_out=rows_left_out,
-        notes=[],
-        warnings=[timeline.warning] if timeline.warning else [],
+        doubts=[],
         _sides=sides,
         _member_keys=[name_key(member) for member in lineups.members],
         _read_again=partial(read_again, source=table, question=question),
     )
-    return notes_on(log, found.how, timeline.column, counted, once.how)
+    return replace(log, doubts=doubts_about(log, Reading(found, timeline, counted, once.how)))
 
 
 def _without(columns: Sequence[str], *taken: Sequence[str]) -> list[str]:
