@@ -1,5 +1,5 @@
 from . import mechanisms as mechanisms
-from ._advice import Advice as Advice
+from ._telling.advice import Advice as Advice
 from ._advise import advise as advise
 from ._adviser import Adviser as Adviser
 from ._matches import Layout as Layout

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from manasci._progress import Progress
-from manasci.advice._advice import Advice
+from manasci.advice._telling.advice import Advice
 from manasci.advice._adviser import Adviser, Source
-from manasci.advice._question import Members, mentions
+from manasci.advice._asking.question import Members, mentions
 from manasci.records import Repeats, read_games
 
 Columns = str | Sequence[str] | None

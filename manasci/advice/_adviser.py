@@ -12,18 +12,18 @@ import pandas as pd
 from manasci._errors import InputError
 from manasci._numbers import Array, is_number
 from manasci._progress import Progress, reporter
-from manasci.advice import _cautions, _notes
-from manasci.advice._advice import Advice
-from manasci.advice._coming_game import blocks_of, listed_games
-from manasci.advice._evidence import Evidence
-from manasci.advice._explanation import Explanation, explain, held_out_replay, plain_fit
-from manasci.advice._forecaster import Forecaster
-from manasci.advice._headline import can_swap, headline
-from manasci.advice._importance import permutation_importance
+from manasci.advice._telling import cautions as _cautions, notes as _notes
+from manasci.advice._telling.advice import Advice
+from manasci.advice._asking.coming_game import blocks_of, listed_games
+from manasci.advice._fitting.preparation import Evidence
+from manasci.advice._explaining.explanation import Explanation, explain, held_out_replay, plain_fit
+from manasci.advice._answering.forecaster import Forecaster
+from manasci.advice._telling.headline import can_swap, headline
+from manasci.advice._explaining.importance import permutation_importance
 from manasci.advice._menu import choose_estimators, read_models
-from manasci.advice._question import Given, Members, Question, mentions, read_given
-from manasci.advice._ranking import allowed, shortlist
-from manasci.advice._selection import Selection, form
+from manasci.advice._asking.question import Given, Members, Question, mentions, read_given
+from manasci.advice._answering.shortlist import allowed, shortlist
+from manasci.advice._fitting.selection import Selection, form
 from manasci.blackbox import interruptible, limited, thread_count
 from manasci.inference import Fit
 from manasci.records import GameLog, Options, read_games

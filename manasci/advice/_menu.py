@@ -6,7 +6,7 @@ from typing import Any
 from manasci._errors import InputError
 from manasci._text import listed, quoted
 from manasci.advice import mechanisms
-from manasci.advice._evidence import Evidence
+from manasci.advice._fitting.preparation import Evidence
 from manasci.advice._mechanism import Unsuitable
 from manasci.blackbox import Boosted, Logistic, Network
 

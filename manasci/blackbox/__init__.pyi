@@ -15,4 +15,4 @@ from ._score_tests import LEVEL as LEVEL
 from ._score_tests import Symmetry as Symmetry
 from ._score_tests import check_symmetry as check_symmetry
 from ._score_tests import context_p_values as context_p_values
-from ._tuning import HELD_OUT_SHARE as HELD_OUT_SHARE
+from ._hyperparameters import HELD_OUT_SHARE as HELD_OUT_SHARE

@@ -14,7 +14,7 @@ from manasci.blackbox._games import Design, Floats, Games, HasGames, Rows
 from manasci.blackbox._logistic import LogisticFitter, Penalties
 from manasci.blackbox._models import BlackBoxes, Recipe
 from manasci.blackbox._network import LAYERS, Perceptron, View, fit_network, refit_network
-from manasci.blackbox._tuning import tune, tune_logistic
+from manasci.blackbox._hyperparameters import tune, tune_logistic
 
 _FEWEST_GAMES = 10
 _FEWEST_RUNS = 10

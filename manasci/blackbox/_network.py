@@ -12,7 +12,7 @@ import numpy as np
 
 from manasci.blackbox._games import Design, Floats, Games, Rows, losses
 from manasci.blackbox._models import averaged
-from manasci.blackbox._tuning import split_groups
+from manasci.blackbox._hyperparameters import split_groups
 
 LAYERS = (128, 64)
 _LEARNING_RATE = 0.003

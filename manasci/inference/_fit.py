@@ -11,13 +11,13 @@ import pandas as pd
 from manasci._doubts import Doubt, sentences
 from manasci._errors import InputError
 from manasci._numbers import Array, checked_level
-from manasci.inference._diagnosis import Diagnosis, diagnose_sample
-from manasci.inference._doubts import doubts_about
-from manasci.inference._estimate import Estimate, FitWarning
+from manasci.inference._checking.diagnosis import Diagnosis, diagnose_sample
+from manasci.inference._checking.doubts import doubts_about
+from manasci.inference._base.estimate import Estimate, FitWarning
 from manasci.inference._forecast import forecast
-from manasci.inference._likelihood import expected_result
-from manasci.inference._profile import profile
-from manasci.inference._sample import checked_rows, take
+from manasci.inference._base.likelihood import expected_result
+from manasci.inference._checking.profile import profile
+from manasci.inference._base.sample import checked_rows, take
 
 _MOST_SHOWN, _ENDS_SHOWN = 60, 5  # Of one array's entries.
 

@@ -9,10 +9,10 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._numbers import Array, checked_level, seeded
-from manasci.inference._estimate import Estimate, FitWarning
-from manasci.inference._extrapolation import far_outside
-from manasci.inference._likelihood import expected_result
-from manasci.inference._sample import as_numbers, checked_rows, column
+from manasci.inference._base.estimate import Estimate, FitWarning
+from manasci.inference._checking.extrapolation import far_outside
+from manasci.inference._base.likelihood import expected_result
+from manasci.inference._base.sample import as_numbers, checked_rows, column
 
 _DRAWS, _FEWEST_DRAWS = 2000, 200
 _TRACE = 0.01

@@ -9,13 +9,13 @@ import pandas as pd
 from manasci._errors import InputError
 from manasci._progress import Progress, reporter
 from manasci.inference._fit import Fit
-from manasci.inference._likelihood import Poisson
-from manasci.inference._maximum_likelihood import Plan, maximum_likelihood
-from manasci.inference._monitor import Monitor
-from manasci.inference._sample import Sample
+from manasci.inference._base.likelihood import Poisson
+from manasci.inference._formula.maximum_likelihood import Plan, maximum_likelihood
+from manasci.inference._base.monitor import Monitor
+from manasci.inference._base.sample import Sample
 from manasci.inference._simulation.estimate import simulated_estimate
-from manasci.inference._space import Values
-from manasci.inference._specification import Specification
+from manasci.inference._base.space import Values
+from manasci.inference._base.specification import Specification
 
 
 class Model(Specification):

@@ -6,7 +6,7 @@ from scipy.special import expit
 import manasci
 from manasci import InputError
 from manasci.advice import Adviser, Layout
-from manasci.advice._structure import ordered_table
+from manasci.advice._explaining.structure import ordered_table
 from manasci.inference import Model, Parameter
 from tests.made_up_games import MadeUpGame
 

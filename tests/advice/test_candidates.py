@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from manasci import InputError
-from manasci.advice._candidates import Constraints, as_counts, search
-from manasci.advice._question import read_opponent
+from manasci.advice._asking.lineups import Constraints, as_counts, search
+from manasci.advice._asking.question import read_opponent
 from manasci.blackbox import Games
 
 

@@ -11,8 +11,8 @@ from scipy.special import expit
 
 import manasci
 from manasci.advice import Adviser, Layout
-from manasci.advice._pair_effects import _pair_terms, _pairs
-from manasci.advice._structure import equivalent_groups
+from manasci.advice._explaining.pair_effects import _pair_terms, _pairs
+from manasci.advice._explaining.structure import equivalent_groups
 from manasci.records import read_games
 from tests.made_up_games import MadeUpGame
 

@@ -9,7 +9,7 @@ from sklearn.metrics import log_loss
 from manasci import InputError, duel
 from manasci.analysis import Hypothesis, Lab, all_hypotheses, find_hidden_mana, naive_pick
 from manasci.inference import Parameter
-from manasci.inference._sample import Sample
+from manasci.inference._base.sample import Sample
 from manasci.puzzle import PUBLISHED, generate
 
 BOOK = PUBLISHED.book

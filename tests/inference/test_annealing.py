@@ -7,8 +7,8 @@ from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
 
 from manasci.inference import Model, Parameter
-from manasci.inference._monitor import Monitor
-from manasci.inference._sample import Sample
+from manasci.inference._base.monitor import Monitor
+from manasci.inference._base.sample import Sample
 from manasci.inference._simulation import estimate
 from manasci.inference._simulation.annealing import Annealing, _brier, suits_annealing
 from manasci.inference._simulation.plays import Log

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.special import expit
 
 from manasci.inference import _diagnosis, diagnose
-from manasci.inference._regions import find_regions
+from manasci.inference._checking.regions import find_regions
 
 
 def games(error, count=6_000, seed=0):

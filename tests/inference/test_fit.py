@@ -13,8 +13,8 @@ from scipy.special import expit
 
 from manasci import InputError
 from manasci.inference import FitWarning, Model, Parameter, forecast
-from manasci.inference._scoring import bounded_maximum
-from manasci.inference._validation import by_one_step
+from manasci.inference._formula.scoring import bounded_maximum
+from manasci.inference._formula.validation import by_one_step
 
 
 def logistic(rows, intercept, slopes):
@@ -191,7 +191,7 @@ def test_skills_known_only_by_their_differences_still_give_tight_forecasts():
 
 
 def test_a_search_that_cannot_finish_says_so(monkeypatch):
-    monkeypatch.setattr("manasci.inference._scoring._MOST_STEPS", 1)
+    monkeypatch.setattr("manasci.inference._formula.scoring._MOST_STEPS", 1)
     with pytest.warns(FitWarning, match="did not converge"):
         assert not LOGISTIC.fit(*logistic_log()).converged
 

@@ -11,8 +11,8 @@ from scipy.stats import binom
 
 from manasci import InputError
 from manasci.inference import Model, Parameter, compare, draw_chances
-from manasci.inference._monitor import Monitor
-from manasci.inference._sample import Sample
+from manasci.inference._base.monitor import Monitor
+from manasci.inference._base.sample import Sample
 from manasci.inference._simulation.estimate import _agree
 from manasci.inference._simulation.plays import Log, gap, log_loss
 
@@ -197,8 +197,8 @@ def test_a_stopped_search_is_unfinished_and_progress_shows_a_coin(monkeypatch):
         calls.append(1)
         return logistic(rows, rng, a, b)
 
-    monkeypatch.setattr("manasci.inference._monitor.monotonic", lambda: len(calls))
-    monkeypatch.setattr("manasci.inference._monitor.throttled", lambda say: say)
+    monkeypatch.setattr("manasci.inference._base.monitor.monotonic", lambda: len(calls))
+    monkeypatch.setattr("manasci.inference._base.monitor.throttled", lambda say: say)
     model = Model.from_simulator(counted, **FREE)
     fit = model.fit(*steep_log(), time_limit=200, warn=False, progress=said.append)
     assert fit.unfinished and not fit.converged and fit.estimates["b"] > 1 and len(calls) <= 201

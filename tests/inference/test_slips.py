@@ -129,7 +129,7 @@ def test_a_log_that_repeats_every_five_rows():
 
 
 def test_a_loser_that_did_not_converge_is_named(monkeypatch):
-    monkeypatch.setattr("manasci.inference._scoring._MOST_STEPS", 0)
+    monkeypatch.setattr("manasci.inference._formula.scoring._MOST_STEPS", 0)
     exact = Model(linear, name="exact", a=0.3, b=1)
     result = compare([exact, model(restarts=0)], *log_of(), progress=False)
     assert result.best == "exact" and "linear did not converge" in str(result)
@@ -154,7 +154,7 @@ def test_a_search_that_is_stopped_gives_its_best_so_far(monkeypatch, how):
             raise KeyboardInterrupt
         return linear(rows, a, b)
 
-    monkeypatch.setattr("manasci.inference._monitor.monotonic", lambda: len(calls))
+    monkeypatch.setattr("manasci.inference._base.monitor.monotonic", lambda: len(calls))
     rows, won = log_of()
     with pytest.warns(FitWarning, match="unfinished|rule nothing out"):
         fit = model(stopping, restarts=0).fit(

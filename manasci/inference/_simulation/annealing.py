@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.inference._sample import take
+from manasci.inference._base.sample import take
 from manasci.inference._simulation.plays import Batch, Log, play
 from manasci.inference._simulation.sensitivity import Sensitivity
-from manasci.inference._space import Space
+from manasci.inference._base.space import Space
 
 _ROWS, _FINE_ROWS = 1_800, 2_500
 _MOVES_PER_PARAMETER = 3

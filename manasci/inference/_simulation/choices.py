@@ -6,10 +6,10 @@ from itertools import count, product
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.inference._choices import is_exhaustive
+from manasci.inference._formula.choices import is_exhaustive
 from manasci.inference._simulation.plays import Batch, gap
-from manasci.inference._space import Space
-from manasci.inference._uncertainty import TIED
+from manasci.inference._base.space import Space
+from manasci.inference._base.uncertainty import TIED
 
 _SURE = 3  # Standard errors of the noise, for one of many comparisons.
 _HOPELESS = 5  # In log-likelihood.

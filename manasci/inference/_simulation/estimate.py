@@ -10,12 +10,12 @@ from scipy.special import expit, logit
 
 from manasci._doubts import Doubt, Level
 from manasci._numbers import Array, seeded
-from manasci.inference._choices import is_exhaustive
-from manasci.inference._diagnosis import diagnose_sample
-from manasci.inference._estimate import NOT_CONVERGED, Estimate
-from manasci.inference._monitor import Monitor
-from manasci.inference._predictions import Predictions
-from manasci.inference._sample import Sample, take
+from manasci.inference._formula.choices import is_exhaustive
+from manasci.inference._checking.diagnosis import diagnose_sample
+from manasci.inference._base.estimate import NOT_CONVERGED, Estimate
+from manasci.inference._base.monitor import Monitor
+from manasci.inference._base.predictions import Predictions
+from manasci.inference._base.sample import Sample, take
 from manasci.inference._simulation.annealing import Annealing, suits_annealing
 from manasci.inference._simulation.choices import settle_choices, ties
 from manasci.inference._simulation.evolution import evolve
@@ -29,10 +29,10 @@ from manasci.inference._simulation.moments import (
     solve_moments,
 )
 from manasci.inference._simulation.plays import Batch, Log, gap, kinds_of, log_loss, play
-from manasci.inference._space import Space, Values
-from manasci.inference._specification import Specification
-from manasci.inference._uncertainty import Uncertainty, is_remote
-from manasci.inference._units import rescaled
+from manasci.inference._base.space import Space, Values
+from manasci.inference._base.specification import Specification
+from manasci.inference._base.uncertainty import Uncertainty, is_remote
+from manasci.inference._base.units import rescaled
 
 _JUDGE_GAMES = 20_000
 _ROUGH_GAMES = 320_000

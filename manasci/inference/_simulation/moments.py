@@ -12,10 +12,10 @@ from functools import cache
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.inference._scoring import bounded_maximum
+from manasci.inference._formula.scoring import bounded_maximum
 from manasci.inference._simulation.plays import Batch, Log
-from manasci.inference._space import Space
-from manasci.inference._uncertainty import BOUNDLESS, root_of_inverse
+from manasci.inference._base.space import Space
+from manasci.inference._base.uncertainty import BOUNDLESS, root_of_inverse
 
 _EFFECT = 0.07  # The typical change in chance over a finite difference. Less would be mostly noise.
 _WIDEST = 3  # In scales.

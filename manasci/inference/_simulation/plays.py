@@ -11,9 +11,9 @@ from scipy.special import digamma
 
 from manasci._errors import InputError
 from manasci._numbers import Array, seeded
-from manasci.inference._monitor import Monitor
-from manasci.inference._sample import Sample, require_order, take
-from manasci.inference._specification import Specification
+from manasci.inference._base.monitor import Monitor
+from manasci.inference._base.sample import Sample, require_order, take
+from manasci.inference._base.specification import Specification
 
 _GAMES_IN_A_CALL = 40_000
 _PLAYS_PER_GAME = 32

@@ -10,8 +10,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from manasci._numbers import Array, seeded
-from manasci.inference._leaks import hidden_columns
-from manasci.inference._sample import take
+from manasci.inference._checking.leaks import hidden_columns
+from manasci.inference._base.sample import take
 from manasci.inference._simulation.plays import Batch, Log, play
 
 _MOST_ROWS, _MOST_CELLS = 50_000, 2_500_000
