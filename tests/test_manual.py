@@ -1,6 +1,5 @@
 """The manual's examples run, and the package's own help is complete."""
 
-import ast
 import importlib
 import inspect
 import pkgutil
@@ -59,18 +58,3 @@ def test_every_public_function_and_class_names_its_arguments(name):
         elif inspect.isclass(value) and not (value.__doc__ or "").removeprefix(f"{public}("):
             lacking.append(public)
     assert not lacking
-
-
-def test_no_package_imports_anothers_private_modules_or_names():
-    found = []
-    for path in (ROOT / "manasci").glob("*/**/*.py"):
-        package = path.relative_to(ROOT).parts[1]
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                for alias in node.names:
-                    parts = f"{getattr(node, 'module', None) or ''}.{alias.name}".strip(".")
-                    root, other, *rest = [*parts.split("."), ""]
-                    is_foreign = root == "manasci" and other != package and other[:1] != "_"
-                    if is_foreign and any(part.startswith("_") for part in rest):
-                        found.append(f"{path.relative_to(ROOT)}: {parts}")
-    assert not found

@@ -1,10 +1,10 @@
 from . import mechanisms as mechanisms
-from ._telling.advice import Advice as Advice
 from ._advise import advise as advise
 from ._adviser import Adviser as Adviser
+from ._fitting.menu import MENU as MENU
 from ._matches import Layout as Layout
 from ._matches import Matches as Matches
 from ._mechanism import Mechanism as Mechanism
 from ._mechanism import Training as Training
 from ._mechanism import Unsuitable as Unsuitable
-from ._menu import MENU as MENU
+from ._telling.advice import Advice as Advice

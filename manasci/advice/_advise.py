@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from manasci._progress import Progress
-from manasci.advice._telling.advice import Advice
-from manasci.advice._adviser import Adviser, Source
+from manasci.advice._adviser import Adviser
 from manasci.advice._asking.question import Members, mentions
+from manasci.advice._asking.request import Source
+from manasci.advice._telling.advice import Advice
 from manasci.records import Repeats, read_games
 
 Columns = str | Sequence[str] | None
@@ -41,7 +42,7 @@ def advise(
     encoding: str | None = None,
     seed: int = 0,
     threads: int | None = None,
-    progress: Progress | None = None,
+    progress: Progress = None,
 ) -> Advice:
     """Find the model that best explains a log of two-sided games, and take its advice.
 
@@ -75,7 +76,8 @@ def advise(
         encoding: The files' text encoding, if it is not found.
         seed: Fixes the tuning, the starts and the search.
         threads: The most threads for the trees. By default, up to four.
-        progress: True to report each step on standard error, or a function to call with it.
+        progress: True to report each step on standard error, or a function to call with it. By
+            default the steps are reported only in a notebook.
 
     Returns:
         The line-ups or scored games, the ranking of models, and the explanation.

@@ -10,15 +10,12 @@ from scipy import sparse
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci._text import quoted
+from manasci.advice._tuning import MOST_INTERPLAY, MOST_INTERPLAY_CELLS
 from manasci.blackbox import Games
 from manasci.records import Feature, GameLog, Matchups
 
 Matrix = Any
 """A dense array or, where most entries are 0, a sparse one. `@`, `-` and `*` work on either."""
-
-# Each context column that changes what members are worth costs a parameter for every member.
-_MOST_INTERPLAY = 600
-_MOST_INTERPLAY_CELLS = 30_000_000
 
 
 @dataclass(frozen=True)
@@ -83,7 +80,7 @@ class Layout:
         traits = np.vstack([games.a_traits, games.b_traits])
         trait_scale = _scale(traits)
         filled = (games.a.nnz + games.b.nnz) + len(log) * traits.shape[1]
-        room = min(_MOST_INTERPLAY // len(names), _MOST_INTERPLAY_CELLS // filled)
+        room = min(MOST_INTERPLAY // len(names), MOST_INTERPLAY_CELLS // filled)
         changing: list[int] = []
         for feature in interplay:
             if len(changing) + len(_places(feature)) <= room:
@@ -264,12 +261,12 @@ def _column_names(features: Sequence[Feature]) -> list[str]:
 
 
 def _scale(columns: Array) -> Array:
-    """Give an amount the spread of a fair coin. A rare flag is not blown up to match."""
+    """What to divide each column by, to give it a standard deviation of 0.5. A flag gets 1."""
     is_flag = ((columns == 0) | (columns == 1)).all(axis=0)
     return np.where(is_flag, 1, np.maximum(2 * columns.std(axis=0, dtype=float), 1e-9))
 
 
 def _compact(matrix: sparse.csr_array) -> Matrix:
-    """Dense where that is the faster form."""
+    """The matrix, made dense if that is the faster form."""
     rows, columns = matrix.shape
     return matrix.toarray() if columns <= 32 or matrix.nnz > 0.15 * rows * columns else matrix

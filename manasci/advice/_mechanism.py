@@ -1,4 +1,4 @@
-"""All that a model may offer an `Adviser` besides its chances. The menu has nothing more."""
+"""`Mechanism`: a model that can also choose its own start, and explain what it found."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

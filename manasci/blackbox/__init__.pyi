@@ -1,5 +1,6 @@
 from ._boosting import boosting_library as boosting_library
 from ._boosting import limited as limited
+from ._boosting import load_lightgbm as load_lightgbm
 from ._boosting import thread_count as thread_count
 from ._estimators import Boosted as Boosted
 from ._estimators import Fitted as Fitted
@@ -11,8 +12,8 @@ from ._games import losses as losses
 from ._network import interruptible as interruptible
 from ._plain_trees import LGBMStandIn as LGBMStandIn
 from ._plain_trees import plain_trees as plain_trees
-from ._score_tests import LEVEL as LEVEL
 from ._score_tests import Symmetry as Symmetry
 from ._score_tests import check_symmetry as check_symmetry
 from ._score_tests import context_p_values as context_p_values
-from ._hyperparameters import HELD_OUT_SHARE as HELD_OUT_SHARE
+from ._tuning import HELD_OUT_SHARE as HELD_OUT_SHARE
+from ._tuning import LEVEL as LEVEL

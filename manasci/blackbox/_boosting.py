@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from scipy.special import expit
 from threadpoolctl import threadpool_limits
 
+from manasci.blackbox._tuning import BINS, LEAF_PENALTY, SMALLEST_LEAF
+
 _Floats = NDArray[np.floating]
-_BINS = 63
 _BIN_SAMPLE = 20_000
 _STAGE = 50
-_SMALLEST_LEAF = 30
-_LEAF_PENALTY = 10.0
 
 
 def load_lightgbm() -> ModuleType | None:
+    """Import LightGBM, or return None on a computer where it does not load."""
     try:
         import lightgbm
     except (ImportError, OSError):  # OSError: installed, but libomp or libgomp is missing.
@@ -121,14 +121,14 @@ class _LightGBMTrees:
             "objective": "binary" if np.isin(won, (0, 1)).all() else "cross_entropy",
             "num_leaves": shape.leaves,
             "learning_rate": shape.learning_rate,
-            "min_data_in_leaf": _SMALLEST_LEAF,
-            "lambda_l2": _LEAF_PENALTY,
-            "max_bin": _BINS,
+            "min_data_in_leaf": SMALLEST_LEAF,
+            "lambda_l2": LEAF_PENALTY,
+            "max_bin": BINS,
             "bin_construct_sample_cnt": _BIN_SAMPLE,
             "feature_pre_filter": False,
             # Random thresholds give smoother fits, and the chance of winning is smooth.
             "extra_trees": True,
-            "force_col_wise": True,
+            "force_row_wise": True,
             "deterministic": True,
             "seed": seed,
             "num_threads": threads,
@@ -176,7 +176,7 @@ class _HistogramTrees:
         threads: int,
     ) -> None:
         # Binning once, here, spares every stage a slow search for weighted quantiles.
-        levels = np.linspace(0, 1, _BINS)[1:]
+        levels = np.linspace(0, 1, BINS)[1:]
         sample = x[:: -(-len(x) // _BIN_SAMPLE)]
         self._edges = [np.unique(np.quantile(c, levels, method="lower")) for c in sample.T]
         self._x, self._won, self._log_odds = self._binned(x), won, start
@@ -198,10 +198,10 @@ class _HistogramTrees:
                 max_leaf_nodes=self._shape.leaves,
                 # The best thresholds overfit sooner than LightGBM's random ones.
                 learning_rate=self._shape.learning_rate * 0.7,
-                min_samples_leaf=_SMALLEST_LEAF,
-                l2_regularization=_LEAF_PENALTY,
+                min_samples_leaf=SMALLEST_LEAF,
+                l2_regularization=LEAF_PENALTY,
                 max_features=0.3,
-                max_bins=_BINS + 1,
+                max_bins=BINS + 1,
                 early_stopping=False,
                 random_state=self._seed // 2 + len(self._stages),
             ).fit(self._x, (self._won - chance) / curvature, curvature * self._weights)

@@ -10,14 +10,14 @@ from scipy.special import expit
 
 from manasci._errors import InputError
 from manasci.blackbox._boosting import boosting_library, limited, thread_count
-from manasci.blackbox._games import Design, Floats, Games, HasGames, Rows
-from manasci.blackbox._logistic import LogisticFitter, Penalties
-from manasci.blackbox._models import BlackBoxes, Recipe
-from manasci.blackbox._network import LAYERS, Perceptron, View, fit_network, refit_network
+from manasci.blackbox._games import Encoding, Floats, Games, HasGames, Rows
 from manasci.blackbox._hyperparameters import tune, tune_logistic
+from manasci.blackbox._logistic import LogisticFitter, Penalties
+from manasci.blackbox._models import BlackBoxes, Hyperparameters
+from manasci.blackbox._network import Perceptron, View, fit_network, refit_network
+from manasci.blackbox._tuning import FEWEST_RUNS, LAYERS
 
 _FEWEST_GAMES = 10
-_FEWEST_RUNS = 10
 _COMPLEX = 1e6  # In a tie, `compare` prefers any mechanism to a black box.
 
 
@@ -161,7 +161,7 @@ class Boosted(_Estimator):
     complexity = 2 * _COMPLEX
 
     def _fit(self, games: Games, won: Floats, weights: Floats, groups: Rows) -> Fitted:
-        recipe = tune(
+        tuned = tune(
             games,
             won,
             groups,
@@ -171,19 +171,19 @@ class Boosted(_Estimator):
             threads=thread_count(self.threads),
             weights=weights,
         )
-        return self._fitted(recipe, games, won, weights)
+        return self._fitted(tuned, games, won, weights)
 
-    def _fitted(self, recipe: Recipe, games: Games, won: Floats, weights: Floats) -> Fitted:
+    def _fitted(self, tuned: Hyperparameters, games: Games, won: Floats, weights: Floats) -> Fitted:
         threads = thread_count(self.threads)
         with limited(threads):
-            boxes = BlackBoxes.fit(games, won, recipe, self.seed, threads, weights)
-        settings = _penalty_settings(recipe.penalties) | {
+            boxes = BlackBoxes.fit(games, won, tuned, self.seed, threads, weights)
+        settings = _penalty_settings(tuned.penalties) | {
             "library": boosting_library(),
-            "trees": sum(forest.rounds for forest in recipe.forests),
-            "leaves": recipe.forests[0].shape.leaves,
-            "learning_rate": recipe.forests[0].shape.learning_rate,
+            "trees": sum(forest.rounds for forest in tuned.forests),
+            "leaves": tuned.forests[0].shape.leaves,
+            "learning_rate": tuned.forests[0].shape.learning_rate,
         }
-        refit = partial(self._fitted, recipe)
+        refit = partial(self._fitted, tuned)
         return Fitted(self.name, settings, lambda new: boxes.log_odds(new)[:, 1], refit)
 
 
@@ -209,7 +209,7 @@ class Network(_Estimator):
     complexity = 3 * _COMPLEX
 
     def _fit(self, games: Games, won: Floats, weights: Floats, groups: Rows) -> Fitted:
-        view = View(Design.learn(games), self.mirrored, seated=not self.symmetric)
+        view = View(Encoding.learn(games), self.mirrored, seated=not self.symmetric)
         return self._fitted(fit_network(games, won, groups, weights, view, self.seed))
 
     def _fitted(self, network: Perceptron) -> Fitted:
@@ -264,6 +264,6 @@ def _runs(games: Games) -> Rows:
     """Number the runs of games with one context, unless they are too few or too long to deal."""
     changes = (games.context[1:] != games.context[:-1]).any(axis=1)
     runs = np.r_[0, np.cumsum(changes)][: len(games)]
-    if len(games) and np.bincount(runs).max() <= len(games) / _FEWEST_RUNS:
+    if len(games) and np.bincount(runs).max() <= len(games) / FEWEST_RUNS:
         return runs
     return np.arange(len(games))

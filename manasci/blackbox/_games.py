@@ -56,7 +56,7 @@ class HasGames(Protocol):
 
 
 @dataclass(frozen=True)
-class Design:
+class Encoding:
     """Turns games into dense columns. Only the commonest members get a column of their own."""
 
     common: Rows
@@ -72,7 +72,7 @@ class Design:
     _MEETINGS = 5
 
     @classmethod
-    def learn(cls, games: Games) -> "Design":
+    def learn(cls, games: Games) -> "Encoding":
         # A pair of members is worth a weight only if the log holds a few meetings for each pair.
         side_size = (games.a.nnz + games.b.nnz) / (2 * len(games))
         supported = max(cls._ALWAYS_ROOM, (len(games) * side_size**2 / cls._MEETINGS) ** 0.5)

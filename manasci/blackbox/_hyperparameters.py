@@ -8,26 +8,25 @@ from manasci._statistics import FOLDS, deal_folds
 from manasci.blackbox._boosting import TreeShape, load_lightgbm, plant
 from manasci.blackbox._games import Floats, Games, Rows, losses
 from manasci.blackbox._logistic import LogisticFitter, PairLogistic, Penalties
-from manasci.blackbox._models import Forest, Recipe, TreeView, averaged
+from manasci.blackbox._models import Forest, Hyperparameters, TreeView, averaged
+from manasci.blackbox._tuning import (
+    ENOUGH_TO_JUDGE,
+    MOST_TO_TUNE_ON,
+    PENALTY_FACTOR,
+    SCREENING_ROUNDS,
+    STRONGEST_PENALTY,
+    TREE_WORK,
+    TREES_PER_CHECK,
+    WEAKEST_PENALTY,
+    WORTHWHILE_TREES,
+)
 
-# The share of a log that is kept from tuning and fitting, to score the result.
-HELD_OUT_SHARE = 0.2
-# One fold is enough to tune on once it holds this many games. Small logs use more folds.
-_ENOUGH_TO_JUDGE = 2_500
-_MOST_TO_TUNE_ON = 100_000
-_STEP = 10**0.5
-_STRONGEST, _WEAKEST = 1e4, 0.09
 _CANDIDATES = (
     Forest(TreeShape(leaves=47, learning_rate=0.2), "worth"),
     Forest(TreeShape(leaves=31, learning_rate=0.12), "ranked"),
     Forest(TreeShape(leaves=7, learning_rate=0.06), "ranked"),
 )
 _SECOND_FOREST = Forest(TreeShape(leaves=63, learning_rate=0.15), "plain")
-_SCREENING_ROUNDS = (10, 15, 25)
-_STRIDE = 50
-_WORTHWHILE = 2e-4
-# Rows times columns times trees, for one fit: some ten seconds of one core.
-_WORK = 4e9
 
 
 def split_groups(groups: Rows, parts: int, random: np.random.Generator) -> Rows:
@@ -67,11 +66,11 @@ def _mean_loss(folds: list[_Fold], log_odds: Floats) -> float:
 def _folds(
     games: Games, won: Floats, groups: Rows, weights: Floats | None, seed: int
 ) -> list[_Fold]:
-    latest = slice(-_MOST_TO_TUNE_ON, None)
+    latest = slice(-MOST_TO_TUNE_ON, None)
     weights = np.ones(len(won)) if weights is None else weights
     games, won, weights = games[latest], won[latest], weights[latest]
     part = split_groups(groups[latest], FOLDS, np.random.default_rng(seed))
-    used = min(FOLDS, -(-FOLDS * _ENOUGH_TO_JUDGE // len(games)))
+    used = min(FOLDS, -(-FOLDS * ENOUGH_TO_JUDGE // len(games)))
     return [_Fold(games, won, weights, part == fold) for fold in range(used)]
 
 
@@ -93,16 +92,16 @@ def tune(
     seed: int,
     threads: int,
     weights: Floats | None = None,
-) -> Recipe:
+) -> Hyperparameters:
     """If `thorough`, a second forest that ignores the logistic model is added where it helps."""
-    share = min(1, _MOST_TO_TUNE_ON / len(games))
+    share = min(1, MOST_TO_TUNE_ON / len(games))
     folds = _folds(games, won, groups, weights, seed)
     penalties = _tune_penalties(folds, symmetric, has_context=games.context.shape[1] > 0)
     fitted = [fold.fitter.fit(penalties) for fold in folds]
 
     def screened(forest: Forest) -> _Run:
-        run = _Run(folds, fitted, forest, share * _WORK, seed, threads)
-        for rounds in _SCREENING_ROUNDS:
+        run = _Run(folds, fitted, forest, share * TREE_WORK, seed, threads)
+        for rounds in SCREENING_ROUNDS:
             run.grow(rounds)
         return run
 
@@ -110,9 +109,9 @@ def tune(
     if thorough and load_lightgbm():  # scikit-learn's trees are too slow for two forests.
         second, other_log_odds = screened(_SECOND_FOREST).finish()
         together = _mean_loss(folds, (log_odds + other_log_odds) / 2)
-        if together < _mean_loss(folds, log_odds) - _WORTHWHILE:
-            return Recipe(penalties, (first, second))
-    return Recipe(penalties, (first,))
+        if together < _mean_loss(folds, log_odds) - WORTHWHILE_TREES:
+            return Hyperparameters(penalties, (first, second))
+    return Hyperparameters(penalties, (first,))
 
 
 def _tune_penalties(folds: list[_Fold], symmetric: bool, has_context: bool) -> Penalties:
@@ -128,9 +127,9 @@ def _tune_penalties(folds: list[_Fold], symmetric: bool, has_context: bool) -> P
 
     best = Penalties(pairs=30, context=30, seat=None if symmetric else 3)
     for name in ["context"] * has_context + ["pairs", "members"] + ["seat"] * (not symmetric):
-        for factor in (1 / _STEP, _STEP):
+        for factor in (1 / PENALTY_FACTOR, PENALTY_FACTOR):
             before = best
-            while _WEAKEST <= (size := getattr(best, name) * factor) <= _STRONGEST:
+            while WEAKEST_PENALTY <= (size := getattr(best, name) * factor) <= STRONGEST_PENALTY:
                 step = replace(best, **{name: size})
                 if loss(best) - loss(step) < 0.1:
                     break
@@ -178,7 +177,7 @@ class _Run:
     def finish(self) -> tuple[Forest, Floats]:
         """The forest at its best size, and its log-odds for the unseen games."""
         while self._worth_growing():
-            self.grow(_STRIDE)
+            self.grow(TREES_PER_CHECK)
         rounds = min(self.curve, key=self.curve.__getitem__)
         return replace(self._forest, rounds=rounds), self._log_odds[rounds]
 
@@ -188,14 +187,16 @@ class _Run:
     def _worth_growing(self) -> bool:
         """Whether the last two strides gained enough, against all that the trees have gained."""
         rounds = max(self.curve)
-        earlier = [loss for at, loss in self.curve.items() if at <= max(rounds - 2 * _STRIDE, 10)]
+        earlier = [
+            loss for at, loss in self.curve.items() if at <= max(rounds - 2 * TREES_PER_CHECK, 10)
+        ]
         gain = min(earlier) - self.best_loss()
         # Plain trees start from nothing, so their first gains say little about what is left.
         so_far = (
             0
             if self._forest.view == "plain"
-            else self.curve[_SCREENING_ROUNDS[0]] - self.best_loss()
+            else self.curve[SCREENING_ROUNDS[0]] - self.best_loss()
         )
         return rounds < self._most_rounds and gain > max(
-            _WORTHWHILE if so_far else 2e-3, 0.08 * so_far
+            WORTHWHILE_TREES if so_far else 2e-3, 0.08 * so_far
         )

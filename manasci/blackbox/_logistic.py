@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from manasci.blackbox._games import Design, Floats, Games, losses
+from manasci.blackbox._games import Encoding, Floats, Games, losses
 
 _Weights = dict[tuple[str, int], Floats]
 _ODD, _EVEN = -1, 1
@@ -33,7 +33,7 @@ class Penalties:
 
 @dataclass(frozen=True)
 class PairLogistic:
-    design: Design
+    encoding: Encoding
     weights: _Weights
 
     @property
@@ -42,34 +42,34 @@ class PairLogistic:
         return ("seat", _EVEN) in self.weights
 
     def log_odds(self, games: Games) -> Floats:
-        return _Terms(self.design, games).log_odds(self.weights)
+        return _Terms(self.encoding, games).log_odds(self.weights)
 
     def worth(self, games: Games) -> Floats:
         """What one more of each member would add to side A's log-odds, by the odd terms alone."""
-        a, b, context = self.design.centred(games)
+        a, b, context = self.encoding.centred(games)
         gradient = np.zeros_like(a)
         for (term, sign), weight in self.weights.items():
             if sign == _EVEN:
                 continue
             weight = weight.astype(np.float32)
             if term == "members":
-                gradient[:, : len(self.design.common)] += weight[self.design.common]
+                gradient[:, : len(self.encoding.common)] += weight[self.encoding.common]
             elif term == "allies":
                 gradient += a @ (weight + weight.T)
             elif term == "foes":
                 gradient += b @ (weight.T - weight)
             elif term == "settings":
                 gradient += context @ weight.T
-        return gradient[:, : len(self.design.common)]
+        return gradient[:, : len(self.encoding.common)]
 
 
 class _Terms:
     """The linear map from weights to log-odds, and its transpose."""
 
-    def __init__(self, design: Design, games: Games) -> None:
-        self.a, self.b, self.context = design.centred(games)
+    def __init__(self, encoding: Encoding, games: Games) -> None:
+        self.a, self.b, self.context = encoding.centred(games)
         self.games = games
-        self.first_trait = len(design.common)
+        self.first_trait = len(encoding.common)
         self.chunks = [slice(at, at + _CHUNK) for at in range(0, len(games), _CHUNK)]
 
     def log_odds(self, weights: _Weights) -> Floats:
@@ -144,8 +144,8 @@ class LogisticFitter:
         start: PairLogistic | None = None,
         weights: Floats | None = None,
     ) -> None:
-        self._design = start.design if start else Design.learn(games)
-        self._terms = _Terms(self._design, games)
+        self._encoding = start.encoding if start else Encoding.learn(games)
+        self._terms = _Terms(self._encoding, games)
         self._won = won
         self._counts = np.ones(len(won)) if weights is None else weights
         self._last = start.weights if start else {}
@@ -193,7 +193,7 @@ class LogisticFitter:
             objective, flat(self._last) / unit, jac=True, method="L-BFGS-B", options=options
         )
         self._last = shaped(found.x * unit)
-        return PairLogistic(self._design, self._last)
+        return PairLogistic(self._encoding, self._last)
 
 
 def _ridge(penalties: Penalties, term: str, sign: int) -> float:

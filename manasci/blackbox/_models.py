@@ -8,10 +8,10 @@ import numpy as np
 from manasci.blackbox._boosting import Trees, TreeShape, plant
 from manasci.blackbox._games import Floats, Games
 from manasci.blackbox._logistic import LogisticFitter, PairLogistic, Penalties
+from manasci.blackbox._tuning import MOST_RANKS
 
 MODELS = ("logistic", "boosted")
 _ABSENT = -99.0
-_MOST_RANKS = 6
 _ROWS_AT_ONCE = 20_000
 
 
@@ -28,7 +28,7 @@ class Forest:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Hyperparameters:
     """Everything that tuning chooses. The forests' log-odds are averaged."""
 
     penalties: Penalties
@@ -43,7 +43,7 @@ class TreeView:
         self._plain = forest.view == "plain"
         self._copies = any((side.data > 1).any() for side in (games.a, games.b))
         kinds = max(np.diff(side.indptr).max() for side in (games.a, games.b))
-        self._ranks = min(kinds, _MOST_RANKS) if forest.view == "ranked" else 0
+        self._ranks = min(kinds, MOST_RANKS) if forest.view == "ranked" else 0
 
     def both_ways(self, games: Games) -> tuple[Floats, Floats]:
         """Features and starting log-odds: every game from A's seat, then every game from B's."""
@@ -59,8 +59,8 @@ class TreeView:
         return features.reshape(2 * count, -1), np.r_[start, -start]
 
     def _features(self, games: Games, start: Floats) -> Floats:
-        a, b, context = self._logistic.design.plain(games)
-        members = len(self._logistic.design.common)
+        a, b, context = self._logistic.encoding.plain(games)
+        members = len(self._logistic.encoding.common)
         sides = [a, b]
         for at, facing in enumerate([] if self._plain else [games, games.mirrored()]):
             side = sides[at]
@@ -97,7 +97,7 @@ class BlackBoxes:
         cls,
         games: Games,
         won: Floats,
-        recipe: Recipe,
+        settings: Hyperparameters,
         seed: int,
         threads: int,
         weights: Floats | None = None,
@@ -107,7 +107,7 @@ class BlackBoxes:
         Args:
             games: The games to fit.
             won: For each game, 1 if side A won, 0 if it lost and 0.5 for a draw.
-            recipe: The penalties and the forests.
+            settings: The penalties and the forests.
             seed: Fixes the trees' random choices.
             threads: How many threads the trees may use.
             weights: How much each game counts. By default, 1.
@@ -116,9 +116,9 @@ class BlackBoxes:
             The fitted models.
         """
         weights = np.ones(len(won)) if weights is None else weights
-        logistic = LogisticFitter(games, won, weights=weights).fit(recipe.penalties)
+        logistic = LogisticFitter(games, won, weights=weights).fit(settings.penalties)
         forests = []
-        for forest in recipe.forests:
+        for forest in settings.forests:
             view = TreeView(logistic, games, forest)
             features, start = view.both_ways(games)
             outcomes = np.r_[won, 1 - won]

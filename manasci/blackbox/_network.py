@@ -10,26 +10,25 @@ from typing import Any
 
 import numpy as np
 
-from manasci.blackbox._games import Design, Floats, Games, Rows, losses
-from manasci.blackbox._models import averaged
+from manasci.blackbox._games import Encoding, Floats, Games, Rows, losses
 from manasci.blackbox._hyperparameters import split_groups
+from manasci.blackbox._models import averaged
+from manasci.blackbox._tuning import (
+    BATCH,
+    LAYERS,
+    LEARNING_RATE,
+    LEAST_PATIENCE,
+    MEMORY,
+    MOST_PATIENCE,
+    MOST_TO_JUDGE,
+    NETWORK_PENALTY_FACTOR,
+    NETWORK_WORK,
+    ROWS_IN_A_ROUND,
+    WARM_UP,
+    WORTHWHILE_ROUND,
+)
 
-LAYERS = (128, 64)
-_LEARNING_RATE = 0.003
-_BATCH = 256
-_MOST_TO_JUDGE = 4_000
-# A round shows the network this many rows, or all of them if there are fewer.
-_ROUND = 16_384
-# Training stops after two passes through the rows without a gain, counted within these rounds.
-_LEAST_PATIENCE, _MOST_PATIENCE = 12, 24
-# Rounds that are never judged, lest a few unlucky games choose a network that knows nothing.
-_WARM_UP = 16
-_WORTHWHILE = 1e-4
-# The share of the running average of the weights that each round leaves in place.
-_MEMORY = 0.75
-_PENALTY_STEP, _MOST_STEPS = 1.6, 4
-# Rows shown times weights, for all of one fit's tuning: some fifteen seconds of one core.
-_WORK = 5e10
+_MOST_STEPS = 4
 _MOST_ROUNDS = 300
 _ROWS_AT_ONCE = 20_000
 _INTERRUPTED = "Training interrupted by user"
@@ -56,7 +55,7 @@ def interruptible() -> Iterator[None]:
 class View:
     """What the network sees of a game."""
 
-    design: Design
+    encoding: Encoding
     mirrored: bool
     """Whether it also sees each game from side B's seat."""
     seated: bool
@@ -64,7 +63,7 @@ class View:
 
     def features(self, games: Games) -> Floats:
         """Every game from A's seat and then, if mirrored, every game from B's."""
-        a, b, context = self.design.centred(games)
+        a, b, context = self.encoding.centred(games)
         seat = np.full((len(games), int(self.mirrored and self.seated)), 0.5, dtype=np.float32)
         views = [[a, b, context, seat], [b, a, context, -seat]]
         # Doubled, the columns have about the unit spread that the first weights are drawn for.
@@ -107,14 +106,14 @@ class _Rows:
         self.features = view.features(games)
         self._won = np.r_[won, 1 - won] if view.mirrored else won
         self._weights = np.tile(weights, 2) if view.mirrored else weights
-        self.per_round = min(len(self._won), _ROUND)
+        self.per_round = min(len(self._won), ROWS_IN_A_ROUND)
 
     def shuffled(self, random: np.random.Generator) -> list[Rows]:
         """The rounds of one pass through the rows."""
         count, ends = len(self._won), np.cumsum(self._weights)
         marks = (np.arange(count) + random.random()) * ends[-1] / count
         dealt = random.permutation(np.searchsorted(ends, marks).clip(max=count - 1))
-        return np.array_split(dealt, -(-count // _ROUND))
+        return np.array_split(dealt, -(-count // ROWS_IN_A_ROUND))
 
     def outcomes(self, rows: Rows, random: np.random.Generator) -> Any:
         return random.random(len(rows)) < self._won[rows]
@@ -127,13 +126,13 @@ class _Training:
     def __init__(self, rows: _Rows, penalty: float, seed: int) -> None:
         from sklearn.neural_network import MLPClassifier
 
-        batch = min(_BATCH, max(32, rows.per_round // 16), rows.per_round)
+        batch = min(BATCH, max(32, rows.per_round // 16), rows.per_round)
         self._model = MLPClassifier(
             LAYERS,
             # scikit-learn charges alpha once a batch. This charges `penalty` once a log.
             alpha=penalty * batch / rows.games,
             batch_size=batch,
-            learning_rate_init=_LEARNING_RATE,
+            learning_rate_init=LEARNING_RATE,
             shuffle=False,
             random_state=seed % 2**32,
         )
@@ -153,7 +152,7 @@ class _Training:
             # The penalty drives unused weights to subnormal sizes, where arithmetic is very slow.
             weights[np.abs(weights) < 1e-6] = 1e-6
         last = self.network
-        memory = min(_MEMORY, last.rounds / (last.rounds + 4))
+        memory = min(MEMORY, last.rounds / (last.rounds + 4))
         for layer, earlier in zip(layers, last.layers, strict=False):
             for part, average in zip(layer, earlier, strict=True):
                 part += memory * (average - part)
@@ -165,27 +164,27 @@ def fit_network(
     games: Games, won: Floats, groups: Rows, weights: Floats, view: View, seed: int
 ) -> Perceptron:
     """Choose the penalty and the length of training on an inner split, within a budget of work."""
-    parts = max(5, len(games) // _MOST_TO_JUDGE)
+    parts = max(5, len(games) // MOST_TO_JUDGE)
     judging = split_groups(groups, parts, np.random.default_rng(seed)) == 0
     fit, judge = np.flatnonzero(~judging), np.flatnonzero(judging)
     rows = _Rows(view, games[fit], won[fit], weights[fit])
     unseen = view.features(games[judge])
     size = rows.features.shape[1] * LAYERS[0] + LAYERS[0] * LAYERS[1]
-    rounds_left = int(_WORK / size / rows.per_round)
-    most_rounds = np.clip(rounds_left, 2 * _WARM_UP, _MOST_ROUNDS)
-    patience = np.clip(2 * len(rows.features) // rows.per_round, _LEAST_PATIENCE, _MOST_PATIENCE)
+    rounds_left = int(NETWORK_WORK / size / rows.per_round)
+    most_rounds = np.clip(rounds_left, 2 * WARM_UP, _MOST_ROUNDS)
+    patience = np.clip(2 * len(rows.features) // rows.per_round, LEAST_PATIENCE, MOST_PATIENCE)
 
     def stopped_early(penalty: float) -> tuple[Floats, Perceptron]:
         """The network at its best round, and its weighted loss on each judging game."""
         nonlocal rounds_left
         training, stale = _Training(rows, penalty, seed), 0
-        for _ in range(_WARM_UP):
+        for _ in range(WARM_UP):
             training.train(rows)
         least, best = np.full(len(judge), np.inf), training.network
         while stale < patience and training.network.rounds < most_rounds:
             network = training.train(rows)
             each = weights[judge] * losses(won[judge], network.from_features(unseen))
-            stale = 0 if each.mean() < least.mean() - _WORTHWHILE else stale + 1
+            stale = 0 if each.mean() < least.mean() - WORTHWHILE_ROUND else stale + 1
             if each.mean() < least.mean():
                 least, best = each, network
         rounds_left -= training.network.rounds
@@ -194,7 +193,7 @@ def fit_network(
     # In trials the best penalty grew as the root of the log's length, and then levelled off.
     first_penalty = min(0.36 * len(games) ** 0.5, 15.0)
     least, best = stopped_early(first_penalty)
-    for factor in (1 / _PENALTY_STEP, _PENALTY_STEP):
+    for factor in (1 / NETWORK_PENALTY_FACTOR, NETWORK_PENALTY_FACTOR):
         for _ in range(_MOST_STEPS):
             if rounds_left < 2 * (best.rounds + patience):
                 break

@@ -9,14 +9,9 @@ from scipy import sparse, stats
 from scipy.special import expit
 
 from manasci._statistics import score_and_information, score_test
-from manasci.blackbox._games import Design, Floats, Games
+from manasci.blackbox._games import Encoding, Floats, Games
 from manasci.blackbox._logistic import LogisticFitter, Penalties
-
-# Strict, since each test is run on every log, and a large log shows up trifles.
-LEVEL = 0.001
-_MOST_TO_TEST = 10_000
-_MOST_PRODUCTS = 100
-_LEAST_INFORMATION = 2  # With less to go on, a score is far from normal.
+from manasci.blackbox._tuning import LEAST_INFORMATION, LEVEL, MOST_PRODUCTS, MOST_TO_TEST
 
 
 @dataclass(frozen=True)
@@ -64,10 +59,12 @@ def check_symmetry(games: Games, won: Floats) -> Symmetry:
     p_values = {
         "one side wins more often": stats.binomtest(int(won.sum()), len(won)).pvalue,
         "one side does better than its line-ups explain": p_value(np.ones((len(won), 1)), False),
-        "some members do better on one side": p_value((games.a + games.b)[:, model.design.common]),
+        "some members do better on one side": p_value(
+            (games.a + games.b)[:, model.encoding.common]
+        ),
     }
     if games.context.shape[1]:
-        context = (games.context - model.design.context_centre) / model.design.context_scale
+        context = (games.context - model.encoding.context_centre) / model.encoding.context_scale
         p_values["the context favours one side"] = p_value(context)
     # A model cannot tell that the seats are alike if no member ever sits in both.
     on_a, on_b = ((side > 0).sum(axis=0) for side in (games.a, games.b))
@@ -94,19 +91,19 @@ def context_p_values(games: Games, won: Floats, features: Sequence[Floats]) -> F
     found = np.ones((len(features), 2))
     if not features:
         return found
-    rows = slice(None, None, -(-len(won) // _MOST_TO_TEST))
+    rows = slice(None, None, -(-len(won) // MOST_TO_TEST))
     games, won = games[rows], won[rows]
     nothing = games.context[:, :0]
     bare = replace(games, a_traits=nothing, b_traits=nothing, context=nothing)
     chance = np.full(len(won), won.mean())
     if games.a.shape[1]:
         chance = expit(LogisticFitter(bare, won).fit(Penalties(pairs=10, seat=1)).log_odds(bare))
-    a, b, _ = Design.learn(games).centred(games)
+    a, b, _ = Encoding.learn(games).centred(games)
     lead = (a - b)[:, np.argsort(-(a - b).var(axis=0))]
     for at, feature in enumerate(features):
         values = feature[rows].astype(float)
         values = (values - values.mean(axis=0)) / np.maximum(2 * values.std(axis=0), 1e-9)
-        partners = lead[:, : max(1, _MOST_PRODUCTS // values.shape[1])]
+        partners = lead[:, : max(1, MOST_PRODUCTS // values.shape[1])]
         products = (values[:, :, None] * partners[:, None, :]).reshape(len(won), -1)
         found[at] = _p_value(won, chance, values), _p_value(won, chance, products)
     return found
@@ -122,4 +119,4 @@ def _p_value(
         total = variance @ columns
         score = score - total * residual.sum() / variance.sum()
         information -= np.outer(total, total) / variance.sum()
-    return score_test(score, information, least=_LEAST_INFORMATION)
+    return score_test(score, information, least=LEAST_INFORMATION)

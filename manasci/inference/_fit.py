@@ -11,13 +11,13 @@ import pandas as pd
 from manasci._doubts import Doubt, sentences
 from manasci._errors import InputError
 from manasci._numbers import Array, checked_level
+from manasci.inference._base.estimate import Estimate, FitWarning
+from manasci.inference._base.likelihood import expected_result
+from manasci.inference._base.sample import checked_rows, take
 from manasci.inference._checking.diagnosis import Diagnosis, diagnose_sample
 from manasci.inference._checking.doubts import doubts_about
-from manasci.inference._base.estimate import Estimate, FitWarning
-from manasci.inference._forecast import forecast
-from manasci.inference._base.likelihood import expected_result
 from manasci.inference._checking.profile import profile
-from manasci.inference._base.sample import checked_rows, take
+from manasci.inference._forecast import forecast
 
 _MOST_SHOWN, _ENDS_SHOWN = 60, 5  # Of one array's entries.
 
@@ -31,6 +31,7 @@ class Fit:
         converged: Whether the search reached an optimum. A simulator must also beat a coin, show
             no plain misfit, and reach that optimum from two starts.
         unfinished: Whether the time limit or an interrupt stopped the search.
+        methods: The names of the searches that led to the estimates, such as "Fisher scoring".
         at_limit: The names of the parameters that ended on a limit.
     """
 
@@ -38,6 +39,7 @@ class Fit:
         self.model, self._estimate, self._space = model, estimate, estimate.model._space
         self.estimates: dict[str, Any] = self._space.values(estimate.point)
         self.unfinished = estimate.unfinished
+        self.methods = tuple(map(str, estimate.methods))
         self.converged = not (estimate.doubts or estimate.unfinished)
         self.at_limit = self._space.names_of(self._space.on_limit(estimate.point))
 
@@ -52,7 +54,7 @@ class Fit:
 
     @property
     def log_likelihood(self) -> float:
-        """That of the fitted rows, without any shrinkage."""
+        """The log-likelihood of the fitted rows, without the penalty of any shrinkage."""
         return self._estimate.log_likelihood
 
     @property

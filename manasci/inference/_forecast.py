@@ -10,25 +10,25 @@ import pandas as pd
 from manasci._errors import InputError
 from manasci._numbers import Array, checked_level, seeded
 from manasci.inference._base.estimate import Estimate, FitWarning
-from manasci.inference._checking.extrapolation import far_outside
 from manasci.inference._base.likelihood import expected_result
 from manasci.inference._base.sample import as_numbers, checked_rows, column
+from manasci.inference._checking.extrapolation import far_outside
+from manasci.inference._tuning import FEWEST_FORECAST_DRAWS, FORECAST_DRAWS
 
-_DRAWS, _FEWEST_DRAWS = 2000, 200
 _TRACE = 0.01
 _MOST_CELLS = 4_000_000  # Draws times options.
 _MOST_OPTIONS = 200_000
 _TIE = 1e-9
 
 
-class Fitted(Protocol):
-    """A `Fit`, which itself needs this module."""
+class HasEstimate(Protocol):
+    """Stands for `Fit`, which cannot be imported here because it imports this module."""
 
     _estimate: Estimate
 
 
 def forecast(
-    fits: Sequence[Fitted], options: Any, weights: Any = None, *, level: float = 0.95
+    fits: Sequence[HasEstimate], options: Any, weights: Any = None, *, level: float = 0.95
 ) -> pd.DataFrame:
     """Each option's chance under several fits, so that the intervals hold their disagreement.
 
@@ -46,7 +46,7 @@ def forecast(
     """
     options, tail = checked_rows(options, "options"), (1 - checked_level(level)) / 2
     shares = _shares(weights, len(fits))
-    count = int(np.clip(_MOST_CELLS // len(options), _FEWEST_DRAWS, _DRAWS))
+    count = int(np.clip(_MOST_CELLS // len(options), FEWEST_FORECAST_DRAWS, FORECAST_DRAWS))
     chances = draw_chances(fits, options, shares, count=count)
     expected = sum(
         share * _expected(fit._estimate, options) for fit, share in zip(fits, shares, strict=True)
@@ -69,7 +69,12 @@ def forecast(
 
 
 def draw_chances(
-    fits: Sequence[Fitted], options: Any, weights: Any = None, *, count: int = 400, seed: int = 0
+    fits: Sequence[HasEstimate],
+    options: Any,
+    weights: Any = None,
+    *,
+    count: int = 400,
+    seed: int = 0,
 ) -> Array:
     """Each option's chance under plausible models and parameters, for summaries of your own.
 

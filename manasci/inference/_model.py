@@ -8,14 +8,15 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._progress import Progress, reporter
-from manasci.inference._fit import Fit
 from manasci.inference._base.likelihood import Poisson
-from manasci.inference._formula.maximum_likelihood import Plan, maximum_likelihood
 from manasci.inference._base.monitor import Monitor
 from manasci.inference._base.sample import Sample
-from manasci.inference._simulation.estimate import simulated_estimate
 from manasci.inference._base.space import Values
 from manasci.inference._base.specification import Specification
+from manasci.inference._fit import Fit
+from manasci.inference._formula.maximum_likelihood import maximum_likelihood
+from manasci.inference._formula.plan import Plan, Precision
+from manasci.inference._simulation.search import simulated_estimate
 
 
 class Model(Specification):
@@ -147,7 +148,8 @@ class Model(Specification):
             raise InputError(f"{self.name} has no parameter {', '.join(sorted(unknown))}.")
         sample = Sample.of(rows, won, groups, weights)
         monitor = Monitor(reporter(progress), time_limit, catch_interrupt)
-        fit = self._fit(sample, monitor, Plan(start, seed, rough=rough))
+        plan = Plan(start, seed, Precision.ROUGH if rough else Precision.FULL)
+        fit = self._fit(sample, monitor, plan)
         if warn:
             fit._warn()
         return fit

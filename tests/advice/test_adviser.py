@@ -210,10 +210,11 @@ def test_a_fighters_traits_are_part_of_the_choice(fighters):
     game, log = fighters
     adviser = Adviser(log, models="strength")
     against = f"Race={game.names[0]},{game.names[3]},Level=5"
-    best = adviser.advise(against).lineups.loc[1]
+    advice = adviser.advise(against)
+    best = advice.lineups.loc[1]
     assert best["members"][-1] == "Level=5"
     assert best["win_probability"] == pytest.approx(0.5, abs=0.12)
-    assert adviser.explanation.traits.loc["Level", "strength"] == pytest.approx(0.5, abs=0.1)
+    assert advice.explanation.traits.loc["Level", "strength"] == pytest.approx(0.5, abs=0.1)
     held = adviser.advise(against, given={"Home Level": 1}).lineups
     assert {members[-1] for members in held["members"]} == {"Level=1"}
     with pytest.raises(InputError, match="exactly one 'Class'"):

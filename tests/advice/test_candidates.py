@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from manasci import InputError
-from manasci.advice._asking.lineups import Constraints, as_counts, search
-from manasci.advice._asking.question import read_opponent
+from manasci.advice._answering.beam_search import beam_search
+from manasci.advice._asking.lineups import Constraints, PackedLineups, as_counts
 from manasci.blackbox import Games
 
 
@@ -29,6 +28,23 @@ def test_enumeration_and_its_count_match_brute_force(copies, sizes):
     ]
     assert sorted(rules.every_lineup()) == sorted(expected)
     assert rules.count() == len(expected)
+
+
+@given(
+    st.lists(st.lists(st.integers(0, 3), max_size=5).map(sorted).map(tuple), min_size=1),
+    st.lists(st.integers(0, 3), min_size=4, max_size=4),
+)
+def test_packed_lineups_match_plain_counting(plain, copies):
+    packed, stock = PackedLineups.of(plain, 4), Counter(dict(enumerate(copies)))
+    assert list(packed) == plain
+    assert packed.counts().toarray().tolist() == [[*map(p.count, range(4))] for p in plain]
+    assert packed.overlap(copies).tolist() == [(Counter(p) & stock).total() for p in plain]
+    apart = [{1}, {0}, set(), set()]
+    rules = Constraints([2, 3], copies, False, apart, [0, 0, 1, 1], {(0, 1), (0, 0, 1)}, Counter())
+    assert rules.allows(packed).tolist() == [
+        Counter(p) <= stock and not {0, 1} <= set(p) and tuple(m // 2 for m in p) in rules.quotas
+        for p in plain
+    ]
 
 
 def test_a_draft_rules_out_the_opponents_members():
@@ -56,35 +72,10 @@ def test_search_finds_each_models_best_deck_within_the_copy_limits():
     random = np.random.default_rng(0)
     rules = learn(*random.integers(0, 20, (2, 200, 8)), 20)
     worth = random.normal(size=(20, 2))
-    found = search(rules, lambda decks: as_counts(decks, 20) @ worth, seed=0)
+    decks, scores = beam_search(rules, lambda decks: decks.counts() @ worth, seed=0)
+    assert len(set(decks)) == len(decks)
     for model in (0, 1):
         cards = np.repeat(np.arange(20), rules.copies)
         best = tuple(sorted(cards[np.argsort(-worth[cards, model])[:8]]))
         assert best not in rules.seen
-        assert max(found, key=lambda deck: found[deck][model]) == best
-
-
-CARDS = ["Alessin, Angel", "Fire Fox", "Fire Imp", "Unit 7"]
-
-
-@pytest.mark.parametrize(
-    ("against", "expected"),
-    [
-        ("fire fox, FIRE_IMP", (1, 2)),
-        ("Alessin, Angel,fox,fox", (0, 1, 1)),
-        ("fox*2,2x imp,Unit 7=2", (1, 1, 2, 2, 3, 3)),
-        ({"angel": 2, "imp": 0}, (0, 0)),
-        (["Alessin, Angel", "Unit 7"], (0, 3)),
-    ],
-)
-def test_the_opponent(against, expected):
-    assert read_opponent(against, CARDS) == expected
-
-
-@pytest.mark.parametrize(
-    ("against", "message"),
-    [("fire", "could be"), ("Fyre Fox", "Did you mean 'Fire Fox'"), (" , ", "from 1 to")],
-)
-def test_an_unknown_opponent(against, message):
-    with pytest.raises(InputError, match=message):
-        read_opponent(against, CARDS)
+        assert decks[scores[:, model].argmax()] == best

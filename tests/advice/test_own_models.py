@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier
 
 from manasci import InputError
 from manasci.advice import Adviser, Layout, Unsuitable, mechanisms
-from manasci.advice._asking.lineups import successive_halving
+from manasci.advice._answering.halving import successive_halving
 from manasci.inference import BlackBox, Model, Parameter
 from manasci.records import read_games
 from tests.made_up_games import MadeUpGame

@@ -6,11 +6,10 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
-from manasci.blackbox._boosting import TreeShape, boosting_library
-from manasci.blackbox._games import Games, losses
+from manasci.blackbox import Games, boosting_library, check_symmetry, losses
+from manasci.blackbox._boosting import TreeShape
 from manasci.blackbox._logistic import LogisticFitter, Penalties
-from manasci.blackbox._models import BlackBoxes, Forest, Recipe
-from manasci.blackbox._score_tests import check_symmetry
+from manasci.blackbox._models import BlackBoxes, Forest, Hyperparameters
 
 
 def games_of(toy, context=None):
@@ -21,7 +20,7 @@ def games_of(toy, context=None):
 def test_the_logistic_fit_matches_scikit_learn_on_explicit_columns(toy, seat):
     games = games_of(toy, toy.random.normal(size=(300, 2)))
     fitted = LogisticFitter(games, toy.won * 1.0).fit(Penalties(1, 1, 1, seat), tolerance=1e-7)
-    a, b, context = (part.T for part in fitted.design.centred(games))
+    a, b, context = (part.T for part in fitted.encoding.centred(games))
 
     def columns(sign):
         foes = combinations(range(8), 2) if sign < 0 else combinations_with_replacement(range(8), 2)
@@ -60,7 +59,7 @@ def test_trees_find_what_pairs_cannot_with_either_library(make_toy, monkeypatch,
     won = 1.0 * (
         toy.random.random(3_000) < expit(toy.log_odds * np.where(abs(heat[:, 0]) < 0.5, 2, 0))
     )
-    recipe = Recipe(Penalties(), (Forest(TreeShape(15, 0.2), "ranked", 40),))
+    recipe = Hyperparameters(Penalties(), (Forest(TreeShape(15, 0.2), "ranked", 40),))
     boxes = BlackBoxes.fit(games[:2_000], won[:2_000], recipe, seed=0, threads=1)
     log_odds = boxes.log_odds(games[2_000:])
     logistic, boosted = losses(won[2_000:, None], log_odds).mean(axis=0)

@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from manasci.inference import Model, Parameter
 from manasci.inference._base.monitor import Monitor
 from manasci.inference._base.sample import Sample
-from manasci.inference._simulation import estimate
-from manasci.inference._simulation.annealing import Annealing, _brier, suits_annealing
+from manasci.inference._simulation import search
+from manasci.inference._simulation.annealing import Annealing, _brier, has_little_luck
 from manasci.inference._simulation.plays import Log
 from manasci.inference._simulation.sensitivity import Sensitivity
 
@@ -67,8 +67,8 @@ def test_annealing_comes_first_where_there_is_little_luck(sides, won):
     def toss(rows, rng, health, damage):
         return fight(rows, rng, health, damage) ^ (rng.random(len(rows)) < 0.3)
 
-    assert suits_annealing(log_of(model_of(fight), sides, won))
-    assert not suits_annealing(log_of(model_of(toss), sides, won))
+    assert has_little_luck(log_of(model_of(fight), sides, won))
+    assert not has_little_luck(log_of(model_of(toss), sides, won))
 
 
 def test_a_fighters_parameters_are_grouped_however_they_are_laid_out():
@@ -132,7 +132,7 @@ def test_starts_that_agree_on_wrong_numbers_do_not_end_the_search(sides, won, mo
     def optimise(log, method, point, seed):
         yield wrong if seed[1] < 2 else right
 
-    monkeypatch.setattr(estimate, "_optimise", optimise)
+    monkeypatch.setattr(search, "_optimise", optimise)
     fit = model.fit(sides, won, warn=False)
     assert len(fit._estimate.gaps) == 4 and fit.converged
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from manasci.inference import _diagnosis, diagnose
+from manasci.inference import diagnose
 from manasci.inference._checking.regions import find_regions
 
 
@@ -57,7 +57,7 @@ def test_the_worst_rows_keep_their_labels():
 
 
 def test_a_model_that_fits_is_not_searched(monkeypatch):
-    monkeypatch.delattr(_diagnosis, "find_regions")
+    monkeypatch.delattr("manasci.inference._checking.diagnosis.find_regions")
     found = diagnose(*games(lambda rows: np.zeros(len(rows))))
     assert found.fits and found.regions.empty and "wrong" not in str(found)
 

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from manasci import InputError
 from manasci.inference import FitWarning, Model, Parameter, forecast
-from manasci.inference._formula.scoring import bounded_maximum
+from manasci.inference._base.bounded_step import bounded_maximum
 from manasci.inference._formula.validation import by_one_step
 
 

@@ -13,8 +13,8 @@ from manasci import InputError
 from manasci.inference import Model, Parameter, compare, draw_chances
 from manasci.inference._base.monitor import Monitor
 from manasci.inference._base.sample import Sample
-from manasci.inference._simulation.estimate import _agree
 from manasci.inference._simulation.plays import Log, gap, log_loss
+from manasci.inference._simulation.search import End, agree
 
 
 def roll_off(rows, rng, die):
@@ -65,9 +65,11 @@ def test_two_optima_that_lose_alike_do_not_confirm_each_other():
     model = Model.from_simulator(leaning, x=Parameter(0), y=Parameter(0))
     sample = Sample.of(rows, leaning(rows, random, 1, 1))
     judge = Log(model, sample, np.zeros(2), Monitor()).batch(100_000)
-    best, near, mirrored = ((p, judge.twice(p, 0)) for p in np.array([[1, 0], [1.02, 0], [0, 1]]))
+    best, near, mirrored = (
+        End(p, judge.twice(p, 0), None) for p in np.array([[1, 0], [1.02, 0], [0, 1]])
+    )
     assert abs(gap(mirrored[1], best[1])[0]) < 40
-    assert _agree(judge, near, best, 40) and not _agree(judge, mirrored, best, 40)
+    assert agree(judge, near, best, 40) and not agree(judge, mirrored, best, 40)
 
 
 def shot(rows, rng, edge, rule):
@@ -141,7 +143,7 @@ def test_estimates_and_forecasts_agree_with_the_formula(plays, unit, widest):
 
 
 def test_true_rules_fit_and_tie_with_their_formula_however_few_the_plays(monkeypatch):
-    monkeypatch.setattr("manasci.inference._simulation.estimate._MOST_PLAYS", 32)
+    monkeypatch.setattr("manasci.inference._simulation.estimate.MOST_PLAYS", 32)
     true, wrong = (Model.from_simulator(logistic, name=f"b={b}", a=0.3, b=b) for b in (3, 2))
     result = compare([true, wrong, FORMULA], *steep_log(20_000), progress=False)
     losses = result.table.set_index("name")["log_loss"]
@@ -268,7 +270,7 @@ def test_a_search_that_is_stuck_against_its_bounds_says_which_to_widen(monkeypat
     rows = pd.DataFrame(random.integers(6, size=(30_000, 2)), columns=["a", "b"])
     won = fight(rows, random, *map(np.array, truth.values()))
     # With no global search, the fit goes on from its start.
-    monkeypatch.setattr("manasci.inference._simulation.estimate._search", lambda *_: [])
+    monkeypatch.setattr("manasci.inference._simulation.search._search", lambda *_: [])
     stuck = model.fit(rows, won, start=truth | too_high, warn=False)
     assert not stuck.converged and "attack at 5, block at 5" in stuck.warnings[-1]
 

@@ -1,0 +1,1 @@
+"""Step 5: the search for line-ups, and forecasts with their intervals."""

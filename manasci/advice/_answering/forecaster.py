@@ -9,46 +9,56 @@ import pandas as pd
 from scipy.special import expit
 
 from manasci._numbers import Array
-from manasci.advice._asking.lineups import successive_halving
+from manasci.advice._answering.halving import successive_halving
 from manasci.advice._asking.coming_game import Circumstances
-from manasci.advice._fitting.preparation import Evidence
+from manasci.advice._explaining.pair_effects import PairEffects
+from manasci.advice._explaining.review import Review
+from manasci.advice._fitting.preparation import PreparedLog
+from manasci.advice._fitting.selection import Selection, form, log_odds, win_chances
 from manasci.advice._matches import Matches
 from manasci.advice._mechanism import Mechanism, Sampler, Training
-from manasci.advice._explaining.pair_effects import PairEffects
-from manasci.advice._fitting.selection import Selection, form, log_odds, win_chances
+from manasci.advice._tuning import (
+    BUDGET_PER_DRAW,
+    FINAL_BUDGET,
+    INTERVAL_DRAWS,
+    LARGEST_HALF,
+    PLAYS_PER_BUDGET,
+)
 from manasci.blackbox import Games
 from manasci.inference import Fit, draw_chances
 
 _ENDS, _Z = (0.05, 0.95), 1.645
-# Budgets, in games to predict. They bind only where unknown context has to be averaged over.
-_FINAL = 60_000
-_FOR_EACH_DRAW = 6_000
-_PLAYS_PER_BUDGET = 5
-_DRAWS = 400
 _GAMES_AT_ONCE = 5_000
-_LARGEST_HALF = 30_000
 
 
 def _bounded(chance: Array) -> Array:
-    """Log-odds. No log shows that a game is surer than this, whatever a model says."""
+    """The log-odds, held within 999 to 1. No log can show that a game is surer than that."""
     return log_odds(np.clip(chance, 1e-3, 1 - 1e-3))
 
 
 class Forecaster:
-    def __init__(
-        self, evidence: Evidence, selection: Selection, plain: Fit | None, replay: Array
-    ) -> None:
-        """`plain` is the fit of plain strengths, and `replay` the best model's held-out chances."""
-        self._evidence, self._selection = evidence, selection
-        self._encode, self._best = evidence.matches.layout.encode, selection.final[selection.best]
-        self._past = Circumstances.draw(evidence.matches.games, evidence.weights(), evidence.seed)
-        self._plain, self._replay = plain, replay
+    """Forecasts coming games with the chosen model, and with the models that are shown beside it.
+
+    Attributes:
+        references: The black boxes whose opinion is always shown.
+        advisers: The models that each pick a line-up of their own. The first is the chosen one.
+        simulates: Whether the chosen model is a simulator.
+    """
+
+    def __init__(self, prepared: PreparedLog, selection: Selection, review: Review) -> None:
+        self._prepared, self._selection = prepared, selection
+        self._encode, self._best = prepared.matches.layout.encode, selection.final[selection.best]
+        self._past = Circumstances.draw(prepared.matches.games, prepared.weights(), prepared.seed)
+        self._plain, self._replay = review.plain, review.replay
+        self.references = selection.references
         self.advisers = list(dict.fromkeys([selection.best, *selection.references]))
-        """The models that each pick a line-up of their own. The first is the best."""
         self.simulates = form(self._best) == "simulator"
 
     def screen(self, games: Games, side: int, budget: int, random: np.random.Generator) -> Array:
-        """`side`'s chances, well enough to choose among the games: a column for each adviser."""
+        """Rough chances for `side`, which are good enough to choose among the games.
+
+        There is a column for each adviser. `budget` limits the number of games that are predicted.
+        """
         fits = [self._selection.final[name] for name in self.advisers]
         if not self.simulates:
             return self._chances(games, side, budget, fits)
@@ -59,7 +69,7 @@ class Forecaster:
             won = average(self._best.simulate(self._encode(filled), each, seed))
             return 1 - won if side else won
 
-        simulated = successive_halving(shares, len(games), _PLAYS_PER_BUDGET * budget)
+        simulated = successive_halving(shares, len(games), PLAYS_PER_BUDGET * budget)
         return np.c_[simulated, self._chances(games, side, budget, fits[1:])]
 
     def _chances(self, games: Games, side: int, budget: int, fits: Sequence[Any]) -> Array:
@@ -77,7 +87,9 @@ class Forecaster:
     def _table(self, games: Games, side: int) -> pd.DataFrame:
         selection = self._selection
         names = list(dict.fromkeys([*self.advisers, *selection.rivals]))
-        chances = self._chances(games, side, _FINAL, [selection.final[name] for name in names])
+        chances = self._chances(
+            games, side, FINAL_BUDGET, [selection.final[name] for name in names]
+        )
         own = dict(zip(names, chances.T, strict=True))
         chance, low, high = self._own_interval(games, side, own[selection.best])
         own[selection.best] = chance
@@ -96,13 +108,13 @@ class Forecaster:
         if not isinstance(self._best, Fit):
             # A black box has no error bars, so two halves of the log show how much it wanders.
             halves = [half[self._selection.best] for half in self._halves]
-            first, second = log_odds(self._chances(games, side, _FOR_EACH_DRAW, halves)).T
+            first, second = log_odds(self._chances(games, side, BUDGET_PER_DRAW, halves)).T
             variance = (first - second) ** 2 / 4
             error = _Z * np.sqrt(np.maximum(variance, variance.mean()))
             return chance, expit(log_odds(chance) - error), expit(log_odds(chance) + error)
         if self.simulates and not self._best.converged:
             return chance, np.zeros(len(games)), np.ones(len(games))
-        filled, average = self._past.versions(games, _FOR_EACH_DRAW)
+        filled, average = self._past.versions(games, BUDGET_PER_DRAW)
         rows = self._encode(filled)
         shifts = log_odds(average(self._sampler(rows)))
         shifts -= log_odds(average(win_chances(self._best, rows)))
@@ -113,7 +125,7 @@ class Forecaster:
 
     def _if_wrong(self, games: Games, side: int, chance: Array) -> Array:
         """Plausible chances, given what the best model may have missed: a row for each draw."""
-        filled, average = self._past.versions(games, _FOR_EACH_DRAW)
+        filled, average = self._past.versions(games, BUDGET_PER_DRAW)
         rows = self._encode(filled)
         own = _bounded(win_chances(self._best, rows))
         moved = average(expit(own + self._discrepancy.shifts(rows, own)))
@@ -122,30 +134,31 @@ class Forecaster:
 
     @cached_property
     def _discrepancy(self) -> PairEffects:
-        evidence = self._evidence
+        """What the best model may have missed, judged by its residuals."""
+        prepared = self._prepared
         if form(self._best) in ("formula", "scores"):
-            games = evidence.every_game().decided()
+            games = prepared.every_game().decided()
             chances = win_chances(self._best, games.rows)
         else:  # A black box hides its errors on the games that it has seen.
-            rows, chances = evidence.held_out, self._replay
+            rows, chances = prepared.held_out, self._replay
             games = Training(
-                evidence.matches[rows], evidence.won[rows], np.ones(len(rows)), evidence.seed
+                prepared.matches[rows], prepared.won[rows], np.ones(len(rows)), prepared.seed
             )
-        unknown = np.zeros(len(evidence.matches.layout.names))
+        unknown = np.zeros(len(prepared.matches.layout.names))
         strength = self._plain.estimates["strength"] if self._plain else unknown
         return PairEffects(games, _bounded(chances), strength)
 
     @cached_property
     def _sampler(self) -> Sampler:
         """From games to their chances under many plausible parameters, a row for each draw."""
-        fit, evidence = self._best, self._evidence
+        fit, prepared = self._best, self._prepared
         if isinstance(fit.model, Mechanism) and (
-            own := fit.model.sampler(fit, evidence.every_game(), _DRAWS)
+            own := fit.model.sampler(fit, prepared.every_game(), INTERVAL_DRAWS)
         ):
             return own
 
         def chances(rows: Matches) -> Array:
-            expected = draw_chances([fit], rows, count=_DRAWS, seed=evidence.seed)
+            expected = draw_chances([fit], rows, count=INTERVAL_DRAWS, seed=prepared.seed)
             if form(fit) != "scores":
                 return expected
             # These count a drawn game as half, which damps every change in the log-odds.
@@ -163,9 +176,9 @@ class Forecaster:
     def _three_ways(self, games: Games, side: int, chance: Array) -> dict[str, Array]:
         """With draws in the log, and a model of scores in the running: `win`, `draw` and `loss`."""
         fit = next((fit for fit in self._selection.final.values() if form(fit) == "scores"), None)
-        if fit is None or self._evidence.decided.all():
+        if fit is None or self._prepared.decided.all():
             return {}
-        filled, average = self._past.versions(games, _FINAL)
+        filled, average = self._past.versions(games, FINAL_BUDGET)
         draw = average(fit.results(self._encode(filled))["draw"].to_numpy())
         return {"win": chance * (1 - draw), "draw": draw, "loss": (1 - chance) * (1 - draw)}
 
@@ -179,7 +192,8 @@ class Forecaster:
         if not names:
             return pd.DataFrame(columns=["promised", "second_opinion"])
         first, second = (
-            self._chances(games, side, _FINAL // 2, list(half.values())) for half in self._halves
+            self._chances(games, side, FINAL_BUDGET // 2, list(half.values()))
+            for half in self._halves
         )
         models = np.arange(len(names))
         promised, checked = np.mean(
@@ -194,8 +208,8 @@ class Forecaster:
     @cached_property
     def _halves(self) -> list[dict[str, Any]]:
         """The advisers, refitted on two halves of the log. A simulator is too slow for that."""
-        games, names = self._evidence.every_game(), self.advisers[int(self.simulates) :]
-        dealt = np.random.default_rng(games.seed).permutation(len(games.won))[: 2 * _LARGEST_HALF]
+        games, names = self._prepared.every_game(), self.advisers[int(self.simulates) :]
+        dealt = np.random.default_rng(games.seed).permutation(len(games.won))[: 2 * LARGEST_HALF]
         # Sorted by result, they give each half its share of wins, draws and losses.
         dealt = dealt[np.argsort(games.won[dealt], kind="stable")]
         halves = (games[np.sort(dealt[0::2])], games[np.sort(dealt[1::2])])

@@ -8,49 +8,76 @@ import numpy as np
 
 from manasci._errors import InputError
 from manasci._numbers import Array
-from manasci.advice._asking.lineups import (
-    MOST_ENUMERATED,
-    Constraints,
-    Lineup,
-    as_counts,
-    as_lineups,
-    search,
-    times_brought,
-)
-from manasci.advice._asking.coming_game import facing
+from manasci.advice._answering.beam_search import Scorer, beam_search
 from manasci.advice._answering.forecaster import Forecaster
+from manasci.advice._asking.coming_game import facing
+from manasci.advice._asking.lineups import Constraints, PackedLineups, as_lineups, times_brought
 from manasci.advice._asking.question import Question
+from manasci.advice._fitting.preparation import PreparedLog
+from manasci.advice._tuning import (
+    FINALISTS,
+    GONE_AFTER,
+    MOST_ENUMERATED,
+    SCREENING_BUDGET,
+    SEARCH_VERSIONS,
+    SEMIFINALISTS,
+    SHORTLIST,
+)
 from manasci.blackbox import Games
 from manasci.records import GameLog
 
-# The budgets bind only where unknown context has to be averaged over.
-_SCREENING = 100_000
-_SEARCH_CONTEXTS = 6
-_SHORTLIST = 200
-# A simulator's finalists share its plays, so they are few.
-_SEMIFINALISTS, _FINALISTS = 500, 10
-_GONE = np.timedelta64(730, "D")  # A member with no game for this long can no longer be brought.
+
+@dataclass(frozen=True)
+class Allowed:
+    """What the advised side may bring. `gone` names the members left out for a long absence."""
+
+    rules: Constraints
+    gone: list[str]
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """Each model's favourite line-ups."""
+    """Each model's favourite line-ups.
+
+    Attributes:
+        members: Each line-up, by its members' names.
+        lineups: The same, by their numbers.
+        games: Each line-up's game against the opponent.
+        times_seen: How often the log shows each line-up, on either side.
+        method: How they were found: "enumeration", "observed" or "search".
+        tried: How many line-ups were scored.
+        allowed: What limited the search.
+    """
 
     members: list[tuple[str, ...]]
-    lineups: list[Lineup]
+    lineups: PackedLineups
     games: Games
-    """Each line-up's game against the opponent."""
     times_seen: list[int]
-    """On either side."""
     method: str
     tried: int
-    rules: Constraints
+    allowed: Allowed
 
 
-def allowed(
-    log: GameLog, games: Games, question: Question, symmetric: bool
-) -> tuple[Constraints, list[str]]:
-    """What the advised side may bring, and the members who are left out because they have gone."""
+@dataclass(frozen=True)
+class _Candidates:
+    """The line-ups to choose from, with their `traits` where those are part of the choice.
+
+    `chances` has a row for each, if the search has already scored them.
+    """
+
+    method: str
+    lineups: PackedLineups
+    traits: Array | None = None
+    times_seen: list[int] | None = None
+    chances: Array | None = None
+
+    def traits_of(self, at: list[int]) -> Array | None:
+        return None if self.traits is None else self.traits[at]
+
+
+def what_is_allowed(prepared: PreparedLog, question: Question) -> Allowed:
+    """Learn from the log what a line-up may be, and narrow that to the question."""
+    log, games, symmetric = prepared.log, prepared.matches.games, prepared.symmetry.holds
     own = games.mirrored() if question.side else games
     rules = Constraints.learn(own, log.roles, question.opponent, either_side=symmetric)
     if question.opponent:  # There is no evidence on those who never meet the opponent's group.
@@ -61,61 +88,60 @@ def allowed(
     if not rules.count():
         raise _nothing_left(question, rules)
     if log.dates is None or question.available is not None:
-        return rules, []
-    recent = log.games[log.dates >= log.dates[-1] - _GONE]
+        return Allowed(rules, [])
+    recent = log.games[log.dates >= log.dates[-1] - GONE_AFTER]
     is_gone = (recent.a + recent.b).sum(axis=0) == 0
     present = rules.limited_to(
         {at: most for at, most in enumerate(rules.copies) if not is_gone[at]}
     )
     gone = [log.members[at] for at in np.flatnonzero(is_gone) if rules.copies[at]]
-    return (present, gone) if present.count() else (rules, [])
+    return Allowed(present, gone) if present.count() else Allowed(rules, [])
 
 
 def shortlist(
-    log: GameLog,
-    question: Question,
-    rules: Constraints,
-    forecaster: Forecaster,
-    top: int,
-    seed: int,
+    log: GameLog, question: Question, allowed: Allowed, forecaster: Forecaster, top: int, seed: int
 ) -> Shortlist:
+    """Score the allowed line-ups roughly, and keep those that any model likes best."""
     random = np.random.default_rng(seed)
 
-    def own_chances(lineups: list[Lineup], budget: int, traits: Array | None = None) -> Array:
-        games = facing(log, question, as_counts(lineups, len(log.members)), traits)
+    def chances(lineups: PackedLineups, budget: int, traits: Array | None = None) -> Array:
+        games = facing(log, question, lineups.counts(), traits)
         return forecaster.screen(games, question.side, budget, random)
 
-    if rules.count() <= MOST_ENUMERATED:
-        method, tried = "enumeration", rules.every_lineup()
-        if rules.shows_them_all(tried):
-            method, tried = "observed", [lineup for lineup in tried if rules.seen[lineup]]
-    else:
-        found = search(rules, lambda new: own_chances(list(new), _SEARCH_CONTEXTS * len(new)), seed)
-        method, tried = "search", list(found)
-    brought = times_brought(log.games.a, log.games.b)
-    seen = [brought[lineup] for lineup in tried]
-    traits = None
-    if log.form == "attributes" and log.traits and tried:
-        method, tried, traits, seen = _with_traits(log, question, tried, method)
-    if not tried:
-        raise _nothing_left(question, rules)
-    if method == "search" and traits is None:
-        rough = np.array(list(found.values()))
-    else:
-        rough = own_chances(tried, _SCREENING, traits)
+    found = _candidates(allowed.rules, lambda new: chances(new, SEARCH_VERSIONS * len(new)), seed)
+    if log.form == "attributes" and log.traits and len(found.lineups):
+        found = _with_traits(log, question, found)
+    if not len(found.lineups):
+        raise _nothing_left(question, allowed.rules)
+    rough = found.chances
+    if rough is None:
+        rough = chances(found.lineups, SCREENING_BUDGET, found.traits)
 
-    kept = _favourites(rough, max(top, _SEMIFINALISTS if forecaster.simulates else _SHORTLIST))
+    kept = _favourites(rough, max(top, SEMIFINALISTS if forecaster.simulates else SHORTLIST))
     if forecaster.simulates:  # The leaders so far are partly the luckiest.
-        own_traits = None if traits is None else traits[kept]
-        again = own_chances([tried[at] for at in kept], _SCREENING, own_traits)
-        kept = [kept[at] for at in _favourites(again, max(top, _FINALISTS))]
-    lineups = [tried[at] for at in kept]
+        again = chances(found.lineups.take(kept), SCREENING_BUDGET, found.traits_of(kept))
+        kept = [kept[at] for at in _favourites(again, max(top, FINALISTS))]
+    lineups, traits = found.lineups.take(kept), found.traits_of(kept)
     members = [tuple(log.members[member] for member in lineup) for lineup in lineups]
-    if traits is not None:
-        traits = traits[kept]
+    if traits is None or found.times_seen is None:
+        brought = times_brought(log.games.a, log.games.b)
+        seen = [brought[lineup] for lineup in lineups]
+    else:
         members = [own + _describe(log, row) for own, row in zip(members, traits, strict=True)]
-    games = facing(log, question, as_counts(lineups, len(log.members)), traits)
-    return Shortlist(members, lineups, games, [seen[at] for at in kept], method, len(tried), rules)
+        seen = [found.times_seen[at] for at in kept]
+    games = facing(log, question, lineups.counts(), traits)
+    return Shortlist(members, lineups, games, seen, found.method, len(found.lineups), allowed)
+
+
+def _candidates(rules: Constraints, score: Scorer, seed: int) -> _Candidates:
+    """Every line-up that is allowed or, if those are too many, the ones that a search meets."""
+    if rules.count() > MOST_ENUMERATED:
+        lineups, chances = beam_search(rules, score, seed)
+        return _Candidates("search", lineups, chances=chances)
+    method, every = "enumeration", rules.every_lineup()
+    if rules.shows_them_all(every):
+        method, every = "observed", [lineup for lineup in every if rules.seen[lineup]]
+    return _Candidates(method, PackedLineups.of(every, len(rules.copies)))
 
 
 def _favourites(chances: Array, count: int) -> list[int]:
@@ -124,14 +150,13 @@ def _favourites(chances: Array, count: int) -> list[int]:
     return list(dict.fromkeys(by_rank.ravel().tolist()))
 
 
-def _with_traits(
-    log: GameLog, question: Question, lineups: list[Lineup], method: str
-) -> tuple[str, list[Lineup], Array, list[int]]:
-    """A fighter's level or boots are part of the choice, unless they are given.
+def _with_traits(log: GameLog, question: Question, found: _Candidates) -> _Candidates:
+    """The candidates with each mix of traits, as a fighter's level or boots are part of the choice.
 
-    Every mix of the values that occur is tried. If those are too many, the log's own fighters are.
+    A trait that is given keeps its value. If the mixes are too many, only the fighters that occur
+    in the log are tried.
     """
-    games = log.games
+    games, method, lineups = log.games, found.method, list(found.lineups)
     traits = np.vstack([games.a_traits, games.b_traits])
     for feature in log.traits:
         if (value := question.given.get(feature.columns[question.side])) is not None:
@@ -148,7 +173,8 @@ def _with_traits(
         fighters = [each for each, _ in seen.most_common() if each[0] in permitted]
         fighters = fighters[:MOST_ENUMERATED]
     rows = np.array([own for _, own in fighters])
-    return method, [lineup for lineup, _ in fighters], rows, [seen[each] for each in fighters]
+    bare = PackedLineups.of([lineup for lineup, _ in fighters], len(log.members))
+    return _Candidates(method, bare, rows, [seen[each] for each in fighters])
 
 
 def _describe(log: GameLog, traits: Array) -> tuple[str, ...]:

@@ -10,12 +10,11 @@ from scipy import sparse
 from manasci._numbers import Array
 from manasci.advice._asking.lineups import as_counts
 from manasci.advice._asking.question import Given, Question
+from manasci.advice._tuning import MOST_VERSIONS, PAST_CIRCUMSTANCES
 from manasci.blackbox import Games
 from manasci.records import Feature, GameLog, Options
 
 _BLOCKS = ("a_traits", "b_traits", "context")
-_SAMPLE = 5_000
-_MOST_VERSIONS = 200
 
 
 def blocks_of(feature: Feature) -> Iterable[tuple[str, str]]:
@@ -69,7 +68,7 @@ class Circumstances:
     @classmethod
     def draw(cls, games: Games, weights: Array, seed: int) -> "Circumstances":
         random = np.random.default_rng(seed)
-        rows = random.choice(len(games), _SAMPLE, p=weights / weights.sum())
+        rows = random.choice(len(games), PAST_CIRCUMSTANCES, p=weights / weights.sum())
         return cls(_values(games[rows]))
 
     def versions(self, games: Games, budget: int) -> tuple[Games, Callable[[Array], Array]]:
@@ -82,7 +81,7 @@ class Circumstances:
         gaps = np.isnan(values)
         if not gaps.any():
             return games, lambda chances: chances
-        room = min(_MOST_VERSIONS, max(1, budget // len(games)))
+        room = min(MOST_VERSIONS, max(1, budget // len(games)))
         drawn, weights = _typical(self.sample * gaps.any(axis=0), room)
         filled = np.where(gaps, drawn[:, None, :], values).reshape(-1, values.shape[1])
         ends = np.cumsum([getattr(games, block).shape[1] for block in _BLOCKS])

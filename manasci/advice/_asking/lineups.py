@@ -1,38 +1,82 @@
-"""The line-ups that a log allows, and the search for the best of them."""
+"""The line-ups that a log allows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from manasci._numbers import Array
-from manasci.blackbox import Floats, Games
+from manasci.advice._tuning import TELLING_ABSENCE
+from manasci.blackbox import Games
 
 Lineup = tuple[int, ...]
 """Members by number, sorted, once for each copy."""
-Scorer = Callable[[Sequence[Lineup]], Floats]
-"""A row for each line-up, and a column for each model."""
 
-MOST_ENUMERATED = 60_000
-# Something that chance would have shown this often, and never occurs, is taken to be forbidden.
-_TELLING = 20
-_BEAM = 16
-_NICHES, _IN_A_NICHE = 12, 3
-_NEIGHBOURS = 600
-_STEPS = 40
-_FIRST_PLAYS, _LAST_ROUND = 64, 32
+
+class PackedLineups:
+    """Many line-ups in one array, since a search may hold a million of them.
+
+    Attributes:
+        rows: A row for each line-up: its members in order, and then `members` in each empty place.
+        members: How many different members the log has.
+    """
+
+    def __init__(self, rows: Array, members: int) -> None:
+        self.rows, self.members = rows, members
+
+    @classmethod
+    def of(cls, lineups: Sequence[Lineup], members: int, width: int | None = None) -> Self:
+        """Pack line-ups into rows of this `width`. By default it is that of the largest."""
+        sizes = np.fromiter(map(len, lineups), int)
+        places = np.arange(sizes.max(initial=0) if width is None else width)
+        rows = np.full((len(sizes), len(places)), members, np.min_scalar_type(members))
+        rows[places < sizes[:, None]] = np.fromiter(chain.from_iterable(lineups), rows.dtype)
+        return cls(rows, members)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, at: int) -> Lineup:
+        return tuple(member for member in self.rows[at].tolist() if member < self.members)
+
+    def __iter__(self) -> Iterator[Lineup]:
+        return map(self.__getitem__, range(len(self)))
+
+    def take(self, at: Array | list[int]) -> Self:
+        """The line-ups at these positions, or under this mask."""
+        return type(self)(self.rows[at], self.members)
+
+    @property
+    def sizes(self) -> Array:
+        return (self.rows < self.members).sum(axis=1)
+
+    def counts(self) -> sparse.csr_array:
+        """A row for each line-up, with its number of copies of each member."""
+        flat = self.rows[self.rows < self.members].astype(np.int32)
+        parts = np.ones(len(flat), np.float32), flat, np.r_[0, self.sizes.cumsum()]
+        counts = sparse.csr_array(parts, (len(self), self.members))
+        counts.sum_duplicates()
+        return counts
+
+    def overlap(self, copies: Array | list[int]) -> Array:
+        """How much of each line-up could be made from a stock of these `copies`."""
+        stock = np.append(copies, 0).astype(np.int16)
+        shared, earlier_copies = np.zeros((2, len(self)), dtype=np.int16)
+        places = self.rows.T.copy()
+        for at, place in enumerate(places):
+            if at:
+                earlier_copies = (earlier_copies + 1) * (place == places[at - 1])
+            shared += earlier_copies < stock.take(place)
+        return shared
 
 
 def as_counts(lineups: Sequence[Lineup], members: int) -> sparse.csr_array:
-    ends = np.cumsum([0, *map(len, lineups)])
-    flat = np.fromiter(chain.from_iterable(lineups), dtype=np.int32)
-    counts = sparse.csr_array((np.ones(len(flat), np.float32), flat, ends), (len(lineups), members))
-    counts.sum_duplicates()
-    return counts
+    return PackedLineups.of(lineups, members).counts()
 
 
 def as_lineups(counts: sparse.csr_array) -> list[Lineup]:
@@ -85,7 +129,7 @@ class Constraints:
         copies = own.max(axis=0).toarray().ravel().astype(int)
         a, b, present = ((side > 0).astype(np.float32) for side in (games.a, games.b, own))
         expected_clashes = a.sum(axis=0) @ b.sum(axis=0) / len(games)
-        exclusive = bool(expected_clashes > _TELLING / 2 and not a.multiply(b).sum())
+        exclusive = bool(expected_clashes > TELLING_ABSENCE / 2 and not a.multiply(b).sum())
         if exclusive:
             copies[list(opponent)] = 0
 
@@ -93,7 +137,7 @@ class Constraints:
         brought = together.diagonal()
         pairs = together.sum() - brought.sum()
         never = (together == 0) & (
-            np.outer(brought, brought / brought.sum() ** 2 * pairs) > _TELLING
+            np.outer(brought, brought / brought.sum() ** 2 * pairs) > TELLING_ABSENCE
         )
         apart = [set(np.flatnonzero(row).tolist()) for row in never]
 
@@ -111,14 +155,18 @@ class Constraints:
         copies = [min(most, available.get(member, 0)) for member, most in enumerate(self.copies)]
         return replace(self, copies=copies)
 
-    def allows(self, lineup: Lineup) -> bool:
-        members = set(lineup)
-        return (
-            len(lineup) in self.sizes
-            and all(lineup.count(m) <= self.copies[m] for m in members)
-            and all(self.apart[m].isdisjoint(members) for m in members)
-            and (not self.quotas or tuple(sorted(self.role[m] for m in lineup)) in self.quotas)
-        )
+    def allows(self, lineups: PackedLineups) -> Array:
+        """For each line-up, whether it keeps to all of the constraints."""
+        sizes = lineups.sizes
+        allowed = np.isin(sizes, self.sizes) & (lineups.overlap(self.copies) == sizes)
+        if any(self.apart):
+            counts = lineups.counts()
+            never = as_counts([tuple(sorted(others)) for others in self.apart], lineups.members)
+            allowed &= ((counts @ never) * counts).sum(axis=1) == 0
+        if self.quotas:
+            for at in np.flatnonzero(allowed).tolist():
+                allowed[at] = tuple(sorted(self.role[m] for m in lineups[at])) in self.quotas
+        return allowed
 
     def count(self) -> float:
         """How many line-ups the sizes and copies allow, before the other constraints."""
@@ -142,94 +190,14 @@ class Constraints:
                     for rest in completions(member + 1, size - copies):
                         yield (member,) * copies + rest
 
-        return [
-            found for size in self.sizes for found in completions(0, size) if self.allows(found)
-        ]
+        found = [lineup for size in self.sizes for lineup in completions(0, size)]
+        return list(compress(found, self.allows(PackedLineups.of(found, len(self.copies)))))
 
     def shows_them_all(self, allowed: list[Lineup]) -> bool:
         """Whether the log is so full that the line-ups it lacks must break some rule.
 
-        Chao's estimate of how many have been missed by chance is far below how many are missing.
+        That is so if far more are missing than chance would explain, by Chao's estimate.
         """
         times = Counter(self.seen[lineup] for lineup in allowed)
         missed = times[1] * (times[1] + 1) / (2 * (times[2] + 1))
         return len(allowed) - times[0] >= max(10, len(allowed) / 4) and missed < times[0] / 10
-
-
-def search(rules: Constraints, score: Scorer, seed: int) -> dict[Lineup, Floats]:
-    """Beam search for each model's best, from the log's own line-ups, one change at a time."""
-    random = np.random.default_rng(seed)
-    pool = [member for member, copies in enumerate(rules.copies) if copies]
-    stock = Counter({member: rules.copies[member] for member in pool})
-    scores: dict[Lineup, Floats] = {}
-
-    def visit(lineups: Iterable[Lineup]) -> None:
-        new = [found for found in dict.fromkeys(lineups) if found not in scores]
-        new = list(filter(rules.allows, new))
-        scores.update(zip(new, score(new) if new else [], strict=True))
-
-    def neighbours(lineup: Lineup) -> Iterator[Lineup]:
-        fewer = [lineup[:at] + lineup[at + 1 :] for at in range(len(lineup))]
-        bases = [*dict.fromkeys(fewer), *[lineup] * (len(lineup) + 1 in rules.sizes)]
-        yield from fewer
-        for move in random.permutation(len(bases) * len(pool))[:_NEIGHBOURS].tolist():
-            yield tuple(sorted((*bases[move // len(pool)], pool[move % len(pool)])))
-
-    def within_reach(lineup: Lineup) -> Lineup:
-        """The line-up with each member that may not be brought swapped for one that may."""
-        kept = list((Counter(lineup) & stock).elements())
-        spare = list((stock - Counter(kept)).elements()) if len(kept) < len(lineup) else []
-        return tuple(sorted(kept + random.permutation(spare)[: len(lineup) - len(kept)].tolist()))
-
-    seen = list(rules.seen)
-    visit(within_reach(seen[at]) for at in random.permutation(len(seen))[:5_000])
-    expanded: set[Lineup] = set()
-    for _ in range(_STEPS if scores else 0):
-        lineups = list(scores)
-        best = np.argsort(-np.array(list(scores.values())), axis=0, kind="stable")[:_BEAM]
-        beam = {lineups[at] for at in best.ravel()}
-        for niche in _niches(
-            sorted(lineups, key=lambda lineup: -scores[lineup][0]), len(rules.copies)
-        ):
-            beam.update(niche)
-        beam -= expanded
-        if not beam:
-            break
-        expanded.update(beam)
-        visit(chain.from_iterable(map(neighbours, sorted(beam))))
-    return scores
-
-
-def _niches(ranked: list[Lineup], members: int) -> Iterator[list[Lineup]]:
-    """The best few line-ups of each of several kinds, lest the beam settle on one local optimum.
-
-    A kind is the best line-up left, with all those that share at least half of its members.
-    """
-    counts, left = as_counts(ranked, members), np.ones(len(ranked), dtype=bool)
-    for _ in range(_NICHES):
-        if not left.any():
-            return
-        leader = ranked[left.argmax()]
-        own, copies = np.unique(leader, return_counts=True)
-        shared = np.minimum(counts[:, own].toarray(), copies).sum(axis=1)
-        alike = left & (2 * shared >= len(leader))
-        yield [ranked[at] for at in np.flatnonzero(alike)[:_IN_A_NICHE]]
-        left &= ~alike
-
-
-def successive_halving(shares: Callable[[Array, int], Array], count: int, least: int) -> Array:
-    """Noisy chances for `count` options, with most of the plays spent on the best of them.
-
-    `shares` plays some of the options a number of times each. Every round keeps the best quarter,
-    and plays them at least twice as often, and at `least` that many games in all.
-    """
-    wins, played, left = np.zeros(count), np.zeros(count), np.arange(count)
-    plays = _FIRST_PLAYS
-    while True:
-        plays = max(plays, least // max(len(left), _LAST_ROUND))
-        wins[left] += plays * shares(left, plays)
-        played[left] += plays
-        if len(left) <= _LAST_ROUND:
-            return wins / played
-        left = left[np.argsort(-wins[left], kind="stable")[: max(len(left) // 4, _LAST_ROUND)]]
-        plays *= 2

@@ -76,7 +76,7 @@ def mentions(
 
 
 def read_given(log: GameLog, given: Mapping[str, object] | None) -> Given:
-    """A trait's own name, such as Level, sets it for both sides."""
+    """The user's values, by column. A trait's own name, such as Level, sets it for both sides."""
     values: Given = {}
     for name, value in (given or {}).items():
         feature = log.feature(name)
@@ -96,7 +96,7 @@ def read_opponent(against: Members, members: list[str]) -> Lineup:
 
 
 def _read_available(log: GameLog, only: Members) -> dict[int, int]:
-    """A bare name allows as many copies as the log does."""
+    """The copies that `--only` gives of each member. A bare name sets no limit of its own."""
     available: dict[int, int] = {}
     for member, copies in _read_members(only, log.members):
         available[member] = LARGEST_LINEUP if copies is None else copies
@@ -109,6 +109,7 @@ def _read_available(log: GameLog, only: Members) -> dict[int, int]:
 
 
 def _check_shape(log: GameLog, opponent: Lineup) -> None:
+    """Refuse an opponent that no side in the log could be."""
     for attribute, choices in log.attributes.items():
         if np.isin(opponent, choices).sum() != 1:
             raise InputError(
@@ -154,6 +155,7 @@ def _items(listing: Members, members: list[str]) -> list[str]:
 
 
 def _read_members(listing: Members, members: list[str]) -> Iterator[tuple[int, int | None]]:
+    """Each member's number, with its copies if the user gave any."""
     exact = {name_key(name): at for at, name in enumerate(members)}
     for text in _items(listing, members):
         name, copies = (text, None) if name_key(text) in exact else _with_copies(text)

@@ -9,11 +9,10 @@ import pandas as pd
 from scipy import stats
 
 from manasci._numbers import Array
+from manasci.advice._tuning import FALSE_ALARMS, MEMBERS_CALIBRATED
 from manasci.blackbox import HELD_OUT_SHARE, Games
 
-_COMMONEST = 60
 _MOST_GAMES = 100_000
-_FALSE_ALARMS = 0.01
 # A residual holds the fit's own error as well as the game's luck.
 _INFLATION = 1 / (1 - HELD_OUT_SHARE)
 _MOST_LISTED = 3
@@ -37,12 +36,12 @@ def calibration_errors(
     games, predicted, replay, won = games[latest], predicted[latest], replay[latest], won[latest]
     residual, variance = won - replay, _INFLATION * predicted * (1 - predicted)
     brought = (games.a > 0).sum(axis=0) + (games.b > 0).sum(axis=0)
-    common = np.argsort(-brought, kind="stable")[:_COMMONEST]
+    common = np.argsort(-brought, kind="stable")[:MEMBERS_CALIBRATED]
     a, b = ((side[:, common] > 0).toarray().astype(float) for side in (games.a, games.b))
     lead = a - b
     surplus, noise, count = residual @ lead, variance @ abs(lead), abs(lead).sum(axis=0)
     z = np.where(noise > 5, abs(surplus) / np.sqrt(noise.clip(5)), 0)
-    bar = stats.norm.isf(_FALSE_ALARMS / 2 / (len(common) + 1))
+    bar = stats.norm.isf(FALSE_ALARMS / 2 / (len(common) + 1))
     sentences = [
         f"A side with {members[common[at]]} wins {100 * abs(surplus[at]) / count[at]:.0f} points "
         f"{'more' if surplus[at] > 0 else 'less'} often than forecast, in {count[at]:,.0f} "

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from manasci._numbers import Array
-from manasci.advice._explaining.calibration import calibration, calibration_errors
 from manasci.advice._display import Section, as_text
-from manasci.advice._fitting.preparation import Evidence
+from manasci.advice._explaining.calibration import calibration, calibration_errors
 from manasci.advice._explaining.interactions import (
     COLUMNS,
     describe,
@@ -18,17 +17,16 @@ from manasci.advice._explaining.interactions import (
     find_roles,
     when_strong,
 )
-from manasci.advice._mechanism import Mechanism, Unsuitable
 from manasci.advice._explaining.pair_effects import PairEffects
-from manasci.advice._fitting.selection import Selection, form, log_odds
 from manasci.advice._explaining.structure import CounterTable, in_sentences, in_words, ordered_table
-from manasci.advice.mechanisms import strength
+from manasci.advice._fitting.preparation import PreparedLog
+from manasci.advice._fitting.selection import Selection, log_odds
+from manasci.advice._mechanism import Mechanism
 from manasci.inference import Fit
 
 _DRAWS = 400
 _LARGEST_TABLE = 40
 _NAMED = 3
-_REPLAYED_GAMES, _REPLAYS = 1_000_000, (16, 400)
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,31 +67,15 @@ class Explanation:
         )
 
 
-def plain_fit(evidence: Evidence) -> Fit | None:
-    """Plain strengths on every game, unless the members are too many."""
-    try:
-        return evidence.every_game().fit(strength(evidence.matches.layout))
-    except Unsuitable:
-        return None
-
-
-def held_out_replay(evidence: Evidence, selection: Selection) -> Array:
-    """The best model's forecasts of the held-out games. A simulator's are on fresh draws."""
-    fit, rows = selection.final[selection.best], evidence.held_out
-    if form(fit) != "simulator":
-        return selection.held_out[selection.best]
-    plays = int(np.clip(_REPLAYED_GAMES // len(rows), *_REPLAYS))
-    return fit.simulate(evidence.matches[rows], plays, evidence.seed)
-
-
 def explain(
-    evidence: Evidence, selection: Selection, plain: Fit | None, replay: Array
+    prepared: PreparedLog, selection: Selection, plain: Fit | None, replay: Array
 ) -> Explanation:
-    log, best = evidence.log, selection.best
+    """`plain` is the fit of plain strengths, and `replay` the best model's held-out chances."""
+    log, best = prepared.log, selection.best
     fit, model = selection.final[best], selection.estimators[best]
-    worth, findings, legend = _plain_strengths(evidence, plain), [], ""
+    worth, findings, legend = _plain_strengths(prepared, plain), [], ""
     if isinstance(model, Mechanism) and len(worth):
-        worth = worth.assign(**model.columns(fit.estimates, _in_own_units(evidence)))
+        worth = worth.assign(**model.columns(fit.estimates, _in_own_units(prepared)))
         count = min(_NAMED, len(worth) // 2 or 1)
         findings = model.findings(
             fit.estimates, lambda by: in_words(worth[by].nlargest(count).index)
@@ -102,7 +84,7 @@ def explain(
     strengths = worth.iloc[: len(log.members)].sort_values("strength", ascending=False)
     traits = worth.iloc[len(log.members) :]
     sentences = [model.summary] if isinstance(model, Mechanism) and model.summary else []
-    games = evidence.every_game().decided()
+    games = prepared.every_game().decided()
     found, tests = pd.DataFrame(columns=COLUMNS), 0
     roles: list[list[str]] = []
     missed: list[str] = []
@@ -114,15 +96,15 @@ def explain(
         roles, missed = find_roles(effects, games.rows)
         missed = describe(found, tests, games.rows, worth["strength"]) + missed
     excuse = partial(when_strong, found, games.rows, worth["strength"])
-    sentences += _strongest(evidence, strengths, traits, excuse) + findings
+    sentences += _strongest(prepared, strengths, traits, excuse) + findings
     if isinstance(fit, Fit):
-        sentences += _circumstances(evidence, fit)
-    if table := _who_beats_whom(evidence, selection):
+        sentences += _circumstances(prepared, fit)
+    if table := _who_beats_whom(prepared, selection):
         sentences += in_sentences(table, best)
     sentences += missed
-    rows = evidence.held_out
-    predicted, won = selection.held_out[best], evidence.won[rows]
-    errors = calibration_errors(evidence.matches.games[rows], log.members, predicted, replay, won)
+    rows = prepared.held_out
+    predicted, won = selection.held_out[best], prepared.won[rows]
+    errors = calibration_errors(prepared.matches.games[rows], log.members, predicted, replay, won)
     bins = calibration(predicted, replay, won)
     apart = [np.flatnonzero(log.member_groups == group) for group in np.unique(log.member_groups)]
     unconnected = [[log.members[at] for at in group] for group in apart]
@@ -131,8 +113,8 @@ def explain(
     )
 
 
-def _plain_strengths(evidence: Evidence, plain: Fit | None) -> pd.DataFrame:
-    layout, in_units = evidence.matches.layout, _in_own_units(evidence)
+def _plain_strengths(prepared: PreparedLog, plain: Fit | None) -> pd.DataFrame:
+    layout, in_units = prepared.matches.layout, _in_own_units(prepared)
     if plain is None:
         return pd.DataFrame(columns=["strength", "low", "high"], dtype=float)
     draws = np.array([in_units(draw["strength"]) for draw in plain.draws(_DRAWS, 0)])
@@ -141,9 +123,12 @@ def _plain_strengths(evidence: Evidence, plain: Fit | None) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.Index(layout.names, name="name"))
 
 
-def _in_own_units(evidence: Evidence) -> Callable[[Array], Array]:
-    """Members are measured from the average of those they can replace, and traits by the unit."""
-    log, layout = evidence.log, evidence.matches.layout
+def _in_own_units(prepared: PreparedLog) -> Callable[[Array], Array]:
+    """A function that restates a value for each column of the layout in the user's own units.
+
+    A member is measured from the average of those that it can replace, and a trait by the unit.
+    """
+    log, layout = prepared.log, prepared.matches.layout
     groups = [np.flatnonzero(log.member_groups == group) for group in np.unique(log.member_groups)]
     peers: list[Array] = [*(log.attributes.values() or groups)]
 
@@ -157,15 +142,15 @@ def _in_own_units(evidence: Evidence) -> Callable[[Array], Array]:
     return convert
 
 
-def _who_beats_whom(evidence: Evidence, selection: Selection) -> CounterTable | None:
-    if (name := selection.matchup_source(evidence)) is None:
+def _who_beats_whom(prepared: PreparedLog, selection: Selection) -> CounterTable | None:
+    if (name := selection.matchup_source(prepared)) is None:
         return None
-    fit, matches = selection.final[name], evidence.matches
+    fit, matches = selection.final[name], prepared.matches
     table = fit.model.matchups(fit.estimates, matches.layout)
-    brought = evidence.weights() @ (abs(matches.a) + abs(matches.b))
+    brought = prepared.weights() @ (abs(matches.a) + abs(matches.b))
     shown = np.argsort(-brought[: len(table)], kind="stable")
     # Only the largest group is shown, since no game says how two groups would match up.
-    shown = shown[~np.isin(shown, np.flatnonzero(evidence.log.member_groups))][:_LARGEST_TABLE]
+    shown = shown[~np.isin(shown, np.flatnonzero(prepared.log.member_groups))][:_LARGEST_TABLE]
     names = [matches.layout.names[at] for at in shown]
     cells = np.ix_(shown, shown)
     draws = [fit.model.matchups(draw, matches.layout)[cells] for draw in fit.draws(_DRAWS // 2, 0)]
@@ -173,9 +158,13 @@ def _who_beats_whom(evidence: Evidence, selection: Selection) -> CounterTable | 
 
 
 def _strongest(
-    evidence: Evidence, strengths: pd.DataFrame, traits: pd.DataFrame, excuse: Callable[[str], str]
+    prepared: PreparedLog,
+    strengths: pd.DataFrame,
+    traits: pd.DataFrame,
+    excuse: Callable[[str], str],
 ) -> list[str]:
-    log, sentences = evidence.log, []
+    """Sentences on the strongest and weakest. `excuse` says when a weak member is worth more."""
+    log, sentences = prepared.log, []
     if log.attributes:
         families = {f"For {name}": members for name, members in log.attributes.items()}
     else:
@@ -206,9 +195,9 @@ def _strongest(
     return sentences
 
 
-def _circumstances(evidence: Evidence, fit: Fit) -> list[str]:
+def _circumstances(prepared: PreparedLog, fit: Fit) -> list[str]:
     """The largest effects of context on what a member is worth."""
-    layout = evidence.matches.layout
+    layout = prepared.matches.layout
     count = len(layout.interplay) * len(layout.names)
     edges = [n for n, p in fit.model.parameters.items() if p.labels == tuple(layout.edge_names)]
     if not (count and edges):

@@ -7,13 +7,12 @@ import pandas as pd
 from scipy import stats
 
 from manasci._numbers import Array
-from manasci.advice._matches import Layout, Matches
 from manasci.advice._explaining.pair_effects import PairEffects
 from manasci.advice._explaining.structure import equivalent_groups, in_words
+from manasci.advice._matches import Layout, Matches
+from manasci.advice._tuning import FALSE_ALARMS, LEAST_INFORMATION
 
 COLUMNS = ["kind", "member", "other", "effect", "low", "high", "z"]
-_FALSE_ALARMS = 0.01
-_LEAST_INFORMATION = 5  # Below this, a score is too far from normal to test.
 _MOST_FOUND, _MOST_MEMBERS, _NAMED = 60, 40, 4
 _MANY = 0.99  # The quantile of a member's copies that counts as a good many.
 
@@ -24,8 +23,8 @@ def find_interactions(effects: PairEffects, layout: Layout) -> tuple[pd.DataFram
     Selection is stepwise, since one true pair makes every pair that shares a member look wrong.
     """
     terms, score, information = effects.adjusted()
-    testable = np.diag(information) > _LEAST_INFORMATION
-    bar = stats.norm.isf(_FALSE_ALARMS / 2 / max(testable.sum(), 1))
+    testable = np.diag(information) > LEAST_INFORMATION
+    bar = stats.norm.isf(FALSE_ALARMS / 2 / max(testable.sum(), 1))
     chosen: list[int] = []
     for _ in range(2 * _MOST_FOUND):
         covariance = np.linalg.inv(information[np.ix_(chosen, chosen)])
@@ -34,7 +33,7 @@ def find_interactions(effects: PairEffects, layout: Layout) -> tuple[pd.DataFram
         left = np.diag(information) - (
             information[chosen] * (covariance @ information[chosen])
         ).sum(0)
-        z = abs(score - size @ information[chosen]) / np.sqrt(left.clip(_LEAST_INFORMATION))
+        z = abs(score - size @ information[chosen]) / np.sqrt(left.clip(LEAST_INFORMATION))
         if chosen and abs(size / error).min() < bar:
             chosen.pop(abs(size / error).argmin())
         elif len(chosen) < _MOST_FOUND and (z * testable).max() > bar:
@@ -81,7 +80,11 @@ def find_roles(effects: PairEffects, rows: Matches) -> tuple[list[list[str]], li
 
 
 def _beside_others(tables: Array) -> Array:
-    """Net of what each member adds beside anyone, and with its nearest peer in its own place."""
+    """Tables of what allies add beside each other, made ready for clustering.
+
+    What a member adds beside anyone is taken out. A member is not its own ally, so its cell on the
+    diagonal takes the value that it has beside the member who is most like it.
+    """
     count, at = tables.shape[1], np.arange(tables.shape[1])
     off = 1 - np.eye(count)
     sums = (tables * off).sum(axis=2, keepdims=True)
@@ -94,7 +97,7 @@ def _beside_others(tables: Array) -> Array:
 
 
 def describe(found: pd.DataFrame, tests: int, rows: Matches, worth: pd.Series) -> list[str]:
-    """The clearest of each kind of finding. `worth` holds the members' plain strengths."""
+    """Sentences on the clearest findings. `worth` holds the members' plain strengths."""
     if found.empty and tests <= 1:  # The first test is of stacking, which needs no pair.
         return ["No pair of members is seen often enough to test what plain strengths miss."]
     if found.empty:

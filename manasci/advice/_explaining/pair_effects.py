@@ -14,14 +14,13 @@ from scipy.special import comb, expit, softmax
 from manasci._numbers import Array
 from manasci.advice._matches import Matches, Matrix
 from manasci.advice._mechanism import Training
+from manasci.advice._tuning import MOST_PAIRS, PAIR_PRIOR_SIZE, PAIR_WORK, SURE_LOG_ODDS
 from manasci.advice.mechanisms._shared import side_by_side, times
 
-_MOST_OF_A_KIND = 1_000
-_WORK, _GAMES_AT_ONCE, _MOST_STEPS = 5e10, 5_000, 4
+_GAMES_AT_ONCE, _MOST_STEPS = 5_000, 4
 # How much one kind of pair moves a typical game's log-odds, and the half-normal prior on that.
-_SIZES, _PRIOR_SIZE = np.geomspace(0.005, 3, 60), 0.5
+_SIZES = np.geomspace(0.005, 3, 60)
 _STRATA, _DRAWS_EACH = 10, 100
-_SURE = 6  # Log-odds beyond this say nothing more about the link.
 
 
 class PairEffects:
@@ -38,20 +37,20 @@ class PairEffects:
         totals = np.r_[rows.a @ strength, rows.b @ strength]
         self._centre, self._spread = totals.mean(), totals.std() + 1e-9
         brought = games.weights @ (abs(rows.a) + abs(rows.b))
-        self._members = np.argsort(-brought, kind="stable")[:_MOST_OF_A_KIND]
-        self._allies, self._foes = (found[:_MOST_OF_A_KIND] for found in _pairs(rows))
+        self._members = np.argsort(-brought, kind="stable")[:MOST_PAIRS]
+        self._allies, self._foes = (found[:MOST_PAIRS] for found in _pairs(rows))
         fixed = len(self._members) + rows.edge.shape[1] + 2
         counts = [fixed, 1, len(self._allies), len(self._foes)]
         self.kinds = np.repeat(["fixed", "stacking", "allies", "foes"], counts)
         self.pairs = np.r_[np.full((fixed + 1, 2), -1), self._allies, self._foes]
         filled = rows.layout.filled**2 if sparse.issparse(rows.a) else np.inf
-        most = int(_WORK / max(min(filled, len(self.kinds)), 500) ** 2)
+        most = int(PAIR_WORK / max(min(filled, len(self.kinds)), 500) ** 2)
         used = np.sort(np.argsort(games.weights, kind="stable")[-most:])
         self._fit(games[used], log_odds[used])
 
     def _terms(self, rows: Matches, log_odds: Array) -> Matrix:
         a, b = ((side @ self._strength - self._centre) / self._spread for side in (rows.a, rows.b))
-        lead = np.clip(log_odds, -_SURE, _SURE)
+        lead = np.clip(log_odds, -SURE_LOG_ODDS, SURE_LOG_ODDS)
         shapes = np.c_[lead, lead * abs(lead) / 4, (a**2 - b**2) / 4]
         parts = [rows.lead[:, self._members], rows.edge, shapes.astype(np.float32)]
         return side_by_side([*parts, *_pair_terms(rows, self._allies, self._foes)])
@@ -99,7 +98,7 @@ class PairEffects:
         grid = _SIZES / np.sqrt(max(squares[terms[own]].sum(), 1))
         ratio = 1 + np.outer(grid**2, values.clip(0))
         evidence = (np.outer(grid, score[own] @ vectors) ** 2 / ratio - np.log(ratio)).sum(axis=1)
-        posterior = softmax(evidence / 2 - (_SIZES / _PRIOR_SIZE) ** 2 / 2 + np.log(_SIZES))
+        posterior = softmax(evidence / 2 - (_SIZES / PAIR_PRIOR_SIZE) ** 2 / 2 + np.log(_SIZES))
         levels = (np.arange(_STRATA) + 0.5) / _STRATA
         if kind == "foes":  # In another order, since the two kinds are independent.
             levels = levels[3 * np.arange(_STRATA) % _STRATA]

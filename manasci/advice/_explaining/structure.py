@@ -10,16 +10,16 @@ from scipy.special import expit
 from sklearn.metrics import silhouette_score
 
 from manasci._numbers import Array
+from manasci.advice._tuning import (
+    CLEAR_EDGE,
+    DISTINCT_GROUPS,
+    PECKING_ORDER,
+    SHARE_OF_DRAWS,
+    STRAY_MARGIN,
+)
 
 _MOST_GROUPS = 8
-# The silhouette, from -1 to 1, below which groups are too blurred to be worth naming.
-_DISTINCT = 0.4
-# Members are equivalent if, in this share of draws, they stray from their group's pattern by less
-# than this share of its sum of squares.
-_SURE, _MARGIN = 0.95, 0.5
 _MOST_EXCEPTIONS = 9
-# The chances above which one group is said to beat another, and a member to dominate another.
-_EDGE, _PECKING_ORDER = 0.54, 0.7
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,10 @@ class CounterTable:
 def ordered_table(
     model: str, meetings: str, log_odds: Array, draws: Array, names: list[str]
 ) -> CounterTable:
-    """Groups follow the main cycle, each before the one that it beats, with the strongest first.
+    """Order a table of log-odds so that its groups and its main cycle show.
 
-    `draws` are plausible tables of log-odds.
+    Each group stands before the one that it beats, and lists its strongest member first. `draws`
+    are other plausible tables, which show whether a group is real.
     """
     # In chances, not log-odds, so that a sure win is not told from a very sure one.
     edge = expit(log_odds) - 0.5
@@ -86,14 +87,14 @@ def _pecking_order(members: Array, edge: Array) -> Array:
     """Strongest first, except that nobody stands just behind one whom it clearly beats."""
     order = members[np.argsort(-edge[members].mean(axis=1), kind="stable")]
     # Each swap removes one upset and adds none, so this ends.
-    while (upsets := edge[order[1:], order[:-1]] > _PECKING_ORDER - 0.5).any():
+    while (upsets := edge[order[1:], order[:-1]] > PECKING_ORDER - 0.5).any():
         at = upsets.argmax()
         order[[at, at + 1]] = order[[at + 1, at]]
     return order
 
 
 def _centred(tables: Array) -> Array:
-    """Without the means of rows and columns, which are the members' plain strengths."""
+    """The tables less the means of their rows and columns, which are plain strengths."""
     tables = tables - tables.mean(axis=-1, keepdims=True)
     return tables - tables.mean(axis=-2, keepdims=True)
 
@@ -112,9 +113,9 @@ def equivalent_groups(draws: Array, *, outsiders_only: bool = True) -> Array:
             own = draws[:, inside][:, :, (labels != label) | (not outsiders_only)]
             others = (own.sum(axis=1, keepdims=True) - own) / (len(inside) - 1)
             strays = ((own - others) ** 2).sum(axis=2) / ((others**2).sum(axis=2) + 1e-12)
-            worst = np.quantile(strays, _SURE, axis=0)
+            worst = np.quantile(strays, SHARE_OF_DRAWS, axis=0)
             # What a majority shares is only that it is unlike the few.
-            if worst.max() < _MARGIN and len(inside) <= len(labels) / 2:
+            if worst.max() < STRAY_MARGIN and len(inside) <= len(labels) / 2:
                 break
             labels[inside[worst.argmax()]] = labels.max() + 1
     return labels
@@ -123,7 +124,7 @@ def equivalent_groups(draws: Array, *, outsiders_only: bool = True) -> Array:
 def _clusters(table: Array) -> Array:
     """The clearest clustering of the rows, or a label for each if none is clear."""
     tree = hierarchy.linkage(table, "average")
-    best, clearest = np.arange(len(table)), _DISTINCT
+    best, clearest = np.arange(len(table)), DISTINCT_GROUPS
     for count in range(2, min(_MOST_GROUPS, len(table) // 2 + 1) + 1):
         labels = hierarchy.fcluster(tree, count, "maxclust")
         if 1 < len(set(labels)) < len(table):
@@ -146,7 +147,9 @@ def in_sentences(table: CounterTable, best: str) -> list[str]:
     ]
     between = table.between_groups()
     for letter, group, row in zip(letters, table.groups, between, strict=True):
-        beaten = [f"{titles[at]} ({row[at]:.0%})" for at in np.argsort(-row) if row[at] > _EDGE]
+        beaten = [
+            f"{titles[at]} ({row[at]:.0%})" for at in np.argsort(-row) if row[at] > CLEAR_EDGE
+        ]
         outcome = f"By share {share}, it beats {in_words(beaten)}." if beaten else ""
         if len(group) > 1:
             sentences.append(
@@ -160,10 +163,10 @@ def in_sentences(table: CounterTable, best: str) -> list[str]:
     chances = table.chances.to_numpy()
     expected = between[np.ix_(label, label)]
     listed_first = np.triu(label[:, None] == label[None, :], 1)
-    if (rate := chances[listed_first].mean()) > _PECKING_ORDER:
+    if (rate := chances[listed_first].mean()) > PECKING_ORDER:
         sentences.append(f"Within a group, the member listed earlier wins {rate:.0%} {share}.")
         expected[listed_first], expected[listed_first.T] = rate, 1 - rate
-    upsets = table.chances.where((chances > _PECKING_ORDER) & (expected < 1 - _PECKING_ORDER))
+    upsets = table.chances.where((chances > PECKING_ORDER) & (expected < 1 - PECKING_ORDER))
     if len(largest := upsets.stack().dropna().nlargest(_MOST_EXCEPTIONS)):
         sentences.append(f"The main exceptions are {_wins(largest)}.")
     return sentences

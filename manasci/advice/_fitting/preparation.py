@@ -7,74 +7,35 @@ import numpy as np
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.advice._asking.coming_game import blocks_of
+from manasci.advice._fitting.time_decay import decay_weights, tune_half_life
 from manasci.advice._matches import Layout, Matches
 from manasci.advice._mechanism import Training
-from manasci.advice._fitting.time_decay import decay_weights, tune_half_life
+from manasci.advice._tuning import FEWEST_DECIDED, HOME_LEVEL, WORTH_A_TERM
 from manasci.blackbox import HELD_OUT_SHARE, Games, Symmetry, check_symmetry, context_p_values
 from manasci.records import GameLog, words
 
-_FEWEST_DECIDED = 50
-# Looser than the test that is reported, since a needless column costs a mechanism little.
-_WORTH_A_TERM = 0.01
-# Playing at home helps in nearly every sport, and one season seldom passes a stricter test.
-_HOME_LEVEL = 0.05
-
 
 @dataclass(frozen=True)
-class Evidence:
+class PreparedLog:
+    """A log, with all that is decided about it before any models are compared.
+
+    Attributes:
+        log: The log as it was read.
+        matches: Its games, in the form that a mechanism reads.
+        first_held_out: The games from here on that have a winner are the held-out ones.
+        symmetry: The evidence on whether the seat matters.
+        p_values: For each column of context or traits, the p-value of its having no effect.
+        half_life: In days. It is infinite if old games count as much as new ones.
+        seed: The user's seed.
+    """
+
     log: GameLog
     matches: Matches
     first_held_out: int
-    """The games from here on that have a winner are the held-out ones."""
     symmetry: Symmetry
     p_values: dict[str, float]
-    """For each context and trait column, the chance of such evidence if it had no effect."""
     half_life: float
-    """In days. It is infinite if old games count as much as new ones."""
     seed: int
-
-    @classmethod
-    def gather(cls, log: GameLog, seed: int) -> "Evidence":
-        """Nothing here sees the result of a held-out game."""
-        decided = np.flatnonzero(log.result != 0.5)
-        if len(decided) < _FEWEST_DECIDED:
-            raise InputError(
-                f"{log.source} has {len(decided)} games with a winner, and advice needs at least "
-                f"{_FEWEST_DECIDED}."
-            )
-        early, late = np.split(decided, [int(len(decided) * (1 - HELD_OUT_SHARE))])
-        games = Games(**vars(log.games))[early]
-        won = log.result[early]
-        if won.min() == won.max():
-            raise InputError(
-                f"{log.labels[int(not won[0])]} wins all of the first {len(won):,} games in "
-                f"{log.source}, so there is nothing to learn. Check --winner, or unsort the rows."
-            )
-        seated = np.arange(len(won))
-        if log.neutral is not None and (games.context[:, log.neutral] == 0).sum() >= 20:
-            seated = seated[games.context[:, log.neutral] == 0]
-        symmetry = replace(check_symmetry(games[seated], won[seated]), a_win_rate=won.mean())
-        if "home" in words(log.labels[int(won.mean() < 0.5)]):
-            symmetry = replace(symmetry, level=_HOME_LEVEL)
-        columns = {
-            column: getattr(games, block)[:, feature.place]
-            for feature in (*log.traits, *log.context)
-            for column, block in blocks_of(feature)
-        }
-        tests = dict(zip(columns, context_p_values(games, won, [*columns.values()]), strict=True))
-        context = sorted(log.context, key=lambda feature: tests[feature.columns[0]][1])
-        layout = Layout.learn(
-            log,
-            seated=not symmetry.holds,
-            favouring=[f for f in log.context if tests[f.columns[0]][0] < _WORTH_A_TERM],
-            interplay=[f for f in context if tests[f.columns[0]][1] < _WORTH_A_TERM],
-        )
-        matches = layout.encode(log.games, log.scores)
-        half_life = np.inf
-        if log.dates is not None:
-            half_life = tune_half_life(matches[early], won, log.dates[early])
-        p_values = {column: min(1.0, 2 * float(both.min())) for column, both in tests.items()}
-        return cls(log, matches, int(late[0]), symmetry, p_values, half_life, seed)
 
     @property
     def won(self) -> Array:
@@ -106,3 +67,58 @@ class Evidence:
         weights = self.weights(games)
         kept = np.flatnonzero(weights)
         return Training(self.matches[kept], self.won[kept], weights[kept], self.seed)
+
+
+def prepare(log: GameLog, seed: int) -> PreparedLog:
+    """Split the log, and test its seats and context. No held-out result is looked at."""
+    early, late = _split(log)
+    games, won = Games(**vars(log.games))[early], log.result[early]
+    symmetry = _symmetry(log, games, won)
+    columns = {
+        column: getattr(games, block)[:, feature.place]
+        for feature in (*log.traits, *log.context)
+        for column, block in blocks_of(feature)
+    }
+    tests = dict(zip(columns, context_p_values(games, won, [*columns.values()]), strict=True))
+    context = sorted(log.context, key=lambda feature: tests[feature.columns[0]][1])
+    layout = Layout.learn(
+        log,
+        seated=not symmetry.holds,
+        favouring=[f for f in log.context if tests[f.columns[0]][0] < WORTH_A_TERM],
+        interplay=[f for f in context if tests[f.columns[0]][1] < WORTH_A_TERM],
+    )
+    matches = layout.encode(log.games, log.scores)
+    half_life = np.inf
+    if log.dates is not None:
+        half_life = tune_half_life(matches[early], won, log.dates[early])
+    p_values = {column: min(1.0, 2 * float(both.min())) for column, both in tests.items()}
+    return PreparedLog(log, matches, int(late[0]), symmetry, p_values, half_life, seed)
+
+
+def _split(log: GameLog) -> tuple[Array, Array]:
+    """The rows that have a winner: those to train on, and the later ones that are held out."""
+    decided = np.flatnonzero(log.result != 0.5)
+    if len(decided) < FEWEST_DECIDED:
+        raise InputError(
+            f"{log.source} has {len(decided)} games with a winner, and advice needs at least "
+            f"{FEWEST_DECIDED}."
+        )
+    early, late = np.split(decided, [int(len(decided) * (1 - HELD_OUT_SHARE))])
+    won = log.result[early]
+    if won.min() == won.max():
+        raise InputError(
+            f"{log.labels[int(not won[0])]} wins all of the first {len(won):,} games in "
+            f"{log.source}, so there is nothing to learn. Check --winner, or unsort the rows."
+        )
+    return early, late
+
+
+def _symmetry(log: GameLog, games: Games, won: Array) -> Symmetry:
+    """Test whether the seat matters, on the games that are not on neutral ground."""
+    seated = np.arange(len(won))
+    if log.neutral is not None and (games.context[:, log.neutral] == 0).sum() >= 20:
+        seated = seated[games.context[:, log.neutral] == 0]
+    symmetry = replace(check_symmetry(games[seated], won[seated]), a_win_rate=won.mean())
+    if "home" in words(log.labels[int(won.mean() < 0.5)]):
+        return replace(symmetry, level=HOME_LEVEL)
+    return symmetry

@@ -5,24 +5,25 @@ import numpy as np
 from manasci._numbers import Array
 from manasci.advice._matches import Matches
 from manasci.advice._mechanism import Training, Unsuitable
+from manasci.advice._tuning import (
+    BLOCK_SHARE,
+    DECAY_BLOCKS,
+    FEWEST_IN_BLOCK,
+    MOST_FOR_SEPARATE_BLOCKS,
+    MOST_HALVINGS,
+    NEGLIGIBLE_WEIGHT,
+    WORTHWHILE_DECAY,
+)
 from manasci.advice.mechanisms import strength
 from manasci.blackbox import Floats
 
-_BLOCKS = 4
-_MANY_PARAMETERS = 1_000
-_BLOCK_SHARE = 0.05
-_FEWEST_IN_BLOCK = 100
-_MOST_HALVINGS = 9
 _MOST_GAMES = 100_000
-# In log-likelihood. Decay by chance alone seldom gains this much.
-_WORTHWHILE = 3.0
-_NEGLIGIBLE = 0.002
 
 
 def decay_weights(dates: Array, half_life: float) -> Floats:
     """Each game's weight. The last counts 1, and one too old to be worth fitting counts 0."""
     weights = 0.5 ** (_days_before_last(dates) / half_life)
-    return np.where(weights < _NEGLIGIBLE, 0, weights)
+    return np.where(weights < NEGLIGIBLE_WEIGHT, 0, weights)
 
 
 def tune_half_life(matches: Matches, won: Array, dates: Array) -> float:
@@ -31,8 +32,8 @@ def tune_half_life(matches: Matches, won: Array, dates: Array) -> float:
     Each of the last few blocks of games is forecast from all of the games before it.
     """
     matches, won, dates = matches[-_MOST_GAMES:], won[-_MOST_GAMES:], dates[-_MOST_GAMES:]
-    block = max(round(_BLOCK_SHARE * len(won)), _FEWEST_IN_BLOCK)
-    origins = [len(won) - at * block for at in range(1, _BLOCKS + 1)]
+    block = max(round(BLOCK_SHARE * len(won)), FEWEST_IN_BLOCK)
+    origins = [len(won) - at * block for at in range(1, DECAY_BLOCKS + 1)]
     origins = [origin for origin in origins if origin >= len(won) / 2]
     span = _days_before_last(dates)[0]
     if not origins or not span:
@@ -42,7 +43,7 @@ def tune_half_life(matches: Matches, won: Array, dates: Array) -> float:
     except Unsuitable:
         return np.inf
     if (
-        model.complexity > _MANY_PARAMETERS
+        model.complexity > MOST_FOR_SEPARATE_BLOCKS
     ):  # Each fit is slow, so the blocks are forecast all at once.
         origins, block = origins[-1:], block * len(origins)
     starts: dict[int, dict] = {}
@@ -60,11 +61,11 @@ def tune_half_life(matches: Matches, won: Array, dates: Array) -> float:
             total -= np.log(np.where(won[coming] == 1, chance, 1 - chance).clip(1e-9)).sum()
         return total
 
-    losses = {np.inf: loss(np.inf) - _WORTHWHILE}
-    for halvings in range(1, _MOST_HALVINGS + 1):
+    losses = {np.inf: loss(np.inf) - WORTHWHILE_DECAY}
+    for halvings in range(1, MOST_HALVINGS + 1):
         half_life = float(span / 2**halvings)
         losses[half_life] = loss(half_life)
-        if losses[half_life] > min(losses.values()) + 2 * _WORTHWHILE:
+        if losses[half_life] > min(losses.values()) + 2 * WORTHWHILE_DECAY:
             break
     return min(losses, key=losses.__getitem__)
 

@@ -1,0 +1,1 @@
+"""Step 6: the advice in words, with its notes and warnings. Start at `assembly.py`."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from manasci._doubts import Doubt, Level, sentences
 from manasci._files import refuse_inputs, write_files
 from manasci._numbers import is_number
 from manasci._pages import Section, TextTable
@@ -34,8 +35,7 @@ class Advice:
         context: For each context column: its `given` value, the `log_loss_if_shuffled` that it
             adds, and whether it clearly `matters`.
         found: How the log was read, as plain data.
-        notes: The same, in sentences.
-        warnings: What to be wary of.
+        doubts: Every note and warning. `notes`, `warnings` and `checks` give their sentences.
         models: A row for each model by name, best first: its `kind`, held-out `log_loss`, how far
             it is `behind` the leader with a `standard_error`, whether it `ties` the leader, and
             whether it was `dropped` early. If so, its figures come from a fit to fewer games.
@@ -48,7 +48,6 @@ class Advice:
         option_cells: The listed games' own cells, as text.
         headline: The pick in plain sentences, with its seat and any tie. If the question is far
             outside the log, it says so.
-        checks: Those of the notes and warnings that could overturn the answer.
         fitted: If the best model is a simulator, each parameter's `estimate`, with a 90% interval
             from `low` to `high`. Otherwise None.
     """
@@ -59,19 +58,32 @@ class Advice:
     optimism: pd.DataFrame
     context: pd.DataFrame
     found: dict[str, object]
-    notes: list[str]
-    warnings: list[str]
-    models: pd.DataFrame = field(default_factory=pd.DataFrame)
-    best_model: str = ""
-    verdict: str = ""
-    skipped: dict[str, str] = field(default_factory=dict)
-    explanation: Explanation | None = None
-    options: pd.DataFrame | None = None
-    option_cells: pd.DataFrame | None = None
-    headline: list[str] = field(default_factory=list)
-    checks: list[str] = field(default_factory=list)
-    fitted: pd.DataFrame | None = None
-    _inputs: list[Path | None] = field(default_factory=list, repr=False, compare=False)
+    doubts: list[Doubt]
+    models: pd.DataFrame
+    best_model: str
+    verdict: str
+    skipped: dict[str, str]
+    explanation: Explanation
+    options: pd.DataFrame | None
+    option_cells: pd.DataFrame | None
+    headline: list[str]
+    fitted: pd.DataFrame | None
+    _inputs: list[Path | None] = field(compare=False)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the log was read and used, in sentences."""
+        return sentences(self.doubts, Level.NOTE, Level.CHOICE)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What to be wary of, in sentences."""
+        return list(dict.fromkeys(sentences(self.doubts, Level.WARNING, Level.SEVERE)))
+
+    @property
+    def checks(self) -> list[str]:
+        """Those of the notes and warnings that could overturn the answer."""
+        return sentences(self.doubts, Level.CHOICE, Level.SEVERE)
 
     def as_data(self) -> dict[str, Any]:
         """Convert to what `manasci advise --json` prints.
@@ -98,11 +110,11 @@ class Advice:
         if self.fitted is not None:  # A choice may be any object.
             plain = self.fitted.map(lambda value: value if is_number(value) else str(value))
             data["fitted"] = _records(plain.reset_index())
-        if learned := self.explanation:
-            data["explanation"] = learned.sentences + learned.calibration_errors
-            data["strengths"] = _records(learned.strengths.reset_index())
-            data["groups"] = learned.counters.groups if learned.counters else []
-            data["interactions"], data["roles"] = _records(learned.interactions), learned.roles
+        learned = self.explanation
+        data["explanation"] = learned.sentences + learned.calibration_errors
+        data["strengths"] = _records(learned.strengths.reset_index())
+        data["groups"] = learned.counters.groups if learned.counters else []
+        data["interactions"], data["roles"] = _records(learned.interactions), learned.roles
         return data | self.found | {"notes": self.notes, "warnings": self.warnings}
 
     def as_text(self, width: int = 200) -> str:
@@ -133,7 +145,6 @@ class Advice:
             InputError: If the file exists and `force` is not set, or cannot be written.
         """
         refuse_inputs([Path(path)], self._inputs, "the report")
-        assert self.explanation
         sections = _sections(self, _MOST_REPORTED)
         text = page(sections, self.explanation, self.found, self.best_model, self.verdict)
         write_files({Path(path): text}, force=force)
@@ -144,7 +155,7 @@ def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:
 
 
 def _sections(advice: Advice, most: int) -> list[Section]:
-    """The answer comes first, and then what it rests on. No sentence is given twice."""
+    """The advice in parts: first the answer, then what it rests on. No sentence comes twice."""
     found = [
         Section("headline", "In short", advice.headline),
         Section("checks", "Check these first", advice.checks),
@@ -157,9 +168,9 @@ def _sections(advice: Advice, most: int) -> list[Section]:
         cut = f"These are the best {most} of {len(advice.options):,}. --json has them all."
         notes = [cut] if len(advice.options) > most else []
         found.append(Section("options", title, notes, _options_table(advice, most)))
+    shown = advice.headline + advice.checks
     warnings, notes = (
-        [text for text in sentences if text not in advice.headline + advice.checks]
-        for sentences in (advice.warnings, advice.notes)
+        [text for text in texts if text not in shown] for texts in (advice.warnings, advice.notes)
     )
     found.append(Section("warnings", "Before you trust it", warnings))
     held_out = advice.found["held_out_games"]
@@ -168,14 +179,12 @@ def _sections(advice: Advice, most: int) -> list[Section]:
     found.append(Section("models", title, [advice.verdict, *skipped], _models_table(advice)))
     if advice.fitted is not None and len(advice.fitted):
         found.append(_fitted_values(advice.fitted, advice.best_model, most))
-    if learned := advice.explanation:
-        nothing = (
-            "No member does clearly better or worse than forecast on the "
-            "held-out games. Smaller or rarer errors would not show."
-        )
-        found.append(Section("learned", "What was learned", learned.sentences))
-        title = f"The calibration errors of {advice.best_model}"
-        found.append(Section("calibration", title, learned.calibration_errors or [nothing]))
+    found.append(Section("learned", "What was learned", advice.explanation.sentences))
+    errors = advice.explanation.calibration_errors or [
+        "No member does clearly better or worse than forecast on the held-out games. Smaller or "
+        "rarer errors would not show."
+    ]
+    found.append(Section("calibration", f"The calibration errors of {advice.best_model}", errors))
     found.append(Section("log", "What the log holds", notes))
     return [section for section in found if section.sentences or section.table]
 
@@ -217,7 +226,7 @@ def _lineups_table(advice: Advice) -> TextTable:
 
 
 def _options_table(advice: Advice, most: int) -> TextTable:
-    """In the file's order if all of the games fit, and otherwise the best of them first."""
+    """The listed games in their own order or, if they are too many, only the best of them."""
     options, cells = advice.options, advice.option_cells
     if options is None or cells is None:
         return TextTable([], [])
@@ -233,16 +242,17 @@ def _options_table(advice: Advice, most: int) -> TextTable:
 
 
 def _disagreements(advice: Advice) -> list[str]:
-    best, sentences = advice.best_model, []
+    """For each other model, a sentence on the line-up that it would bring."""
+    best, said = advice.best_model, []
     for name, pick in advice.picks.drop(index=best, errors="ignore").iterrows():
         if pick["members"] == advice.picks.loc[best, "members"]:
-            sentences.append(f"{name} would bring the same line-up.")
+            said.append(f"{name} would bring the same line-up.")
         else:
-            sentences.append(
+            said.append(
                 f"{name} would bring {lineup_text(pick['members'])}. It gives that "
                 f"{pick[name]:.1%}, and {best} gives it {pick[best]:.1%}."
             )
-    return sentences
+    return said
 
 
 def _figures(advice: Advice, games: pd.DataFrame) -> TextTable:

@@ -1,162 +1,217 @@
-"""What to be wary of before trusting the advice."""
+"""The warnings that go with a piece of advice.
+
+To add one, write a function that takes the `Results` and yields `Doubt`s, and list it in `_CHECKS`
+at the end of this file. A doubt whose level is `Level.SEVERE` is shown beside the pick.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
-from manasci._numbers import Array
+from manasci._doubts import Doubt, Level
 from manasci._text import ASSUMPTION, listed, quoted
-from manasci.advice._asking.lineups import Lineup
+from manasci.advice._answering.reach import most_copies
 from manasci.advice._asking.coming_game import blocks_of
-from manasci.advice._fitting.preparation import Evidence
-from manasci.advice._asking.question import Question
-from manasci.advice._answering.shortlist import Shortlist
-from manasci.advice._fitting.selection import Selection, form
+from manasci.advice._fitting.preparation import PreparedLog
+from manasci.advice._fitting.selection import form
+from manasci.advice._telling.results import Results
+from manasci.advice._tuning import (
+    ALMOST_NEVER_WRONG,
+    FEW_GAMES_OF_A_MEMBER,
+    LUCK_WORTH_TELLING,
+    NO_BETTER_THAN_BASELINE,
+    SHIFT_IN_WIN_RATE,
+    SHORT_LOG,
+)
 from manasci.blackbox import Games
-from manasci.inference import far_outside
-
-_FEW_GAMES = 30
-_TRIFLE = 0.002
 
 
-def on_the_answer(evidence: Evidence, selection: Selection) -> list[str]:
-    """The doubts that could overturn the answer, which are shown beside it."""
-    found, best = list(evidence.log.warnings), selection.best
+def cautions_on(results: Results) -> list[Doubt]:
+    """Every warning, in the order in which they are shown."""
+    return [doubt for check in _CHECKS for doubt in check(results)]
+
+
+def _from_the_reader(results: Results) -> Iterator[Doubt]:
+    yield from (d for d in results.request.log.doubts if d.level in (Level.WARNING, Level.SEVERE))
+
+
+def _the_best_model(results: Results) -> Iterator[Doubt]:
+    selection, best = results.selection, results.selection.best
     loss = selection.table.loc[best, "log_loss"]
-    if loss > selection.baseline - _TRIFLE:
-        found.append(f"{best} does no better than the baseline: the advice may be noise.")
-    if loss < 0.15 * selection.baseline:
-        found.append("The best model is almost never wrong. Check that no column gives it away.")
+    figures = {"model": best, "log_loss": loss, "baseline": selection.baseline}
+    if loss > selection.baseline - NO_BETTER_THAN_BASELINE:
+        sentence = f"{best} does no better than the baseline: the advice may be noise."
+        yield Doubt("no_better_than_baseline", sentence, figures, Level.SEVERE)
+    if loss < ALMOST_NEVER_WRONG * selection.baseline:
+        sentence = "The best model is almost never wrong. Check that no column gives it away."
+        yield Doubt("almost_never_wrong", sentence, figures, Level.SEVERE)
     if form(fit := selection.final[best]) and not fit.converged:
-        found.append(f"The fit of {best} did not converge, so its advice is doubtful.")
-    return [*found, ASSUMPTION]
+        sentence = f"The fit of {best} did not converge, so its advice is doubtful."
+        yield Doubt("not_converged", sentence, {"model": best}, Level.SEVERE)
 
 
-def on_the_fit(evidence: Evidence, selection: Selection) -> list[str]:
-    found = [
+def _confounding(results: Results) -> Iterator[Doubt]:
+    yield Doubt("confounding", ASSUMPTION, level=Level.SEVERE)
+
+
+def _far_outside(results: Results) -> Iterator[Doubt]:
+    for part in (results.scored, results.ranked):
+        yield from part.far if part else ()
+
+
+def _optimism(results: Results) -> Iterator[Doubt]:
+    if not (ranked := results.ranked):
+        return
+    tried, best = ranked.shortlist.tried, results.selection.best
+    figures: dict[str, float] = {"lineups": tried}
+    sentence = (
+        f"The top of {tried:,} predictions is optimistic, since a line-up gets there partly "
+        "by the models' errors."
+    )
+    if form(results.selection.final[best]) == "simulator":
+        sentence += (
+            " The finalists were replayed on fresh draws, so lucky plays are no part of that."
+        )
+    else:
+        promised, checked = ranked.optimism.loc[best]
+        figures |= {"promised": promised, "second_opinion": checked}
+        # Two halves that agree may share one error, so their agreement is not reported as comfort.
+        if (luck := promised - checked) > LUCK_WORTH_TELLING:
+            sentence += (
+                f" Luck alone is worth about {100 * luck:.0f} points here: half of the log "
+                f"promised {promised:.1%} for its pick, and the other half gave it {checked:.1%}."
+            )
+    yield Doubt("optimism", sentence, figures)
+
+
+def _an_unusual_opponent(results: Results) -> Iterator[Doubt]:
+    if not (question := results.request.question):
+        return
+    log, opponent = results.request.log, question.opponent
+    most = most_copies(log)
+    if extra := [log.members[at] for at in sorted(set(opponent)) if opponent.count(at) > most[at]]:
+        sentence = f"--against has more copies of {listed(extra)} than the log shows."
+        yield Doubt("more_copies", sentence, {"members": extra})
+    theirs = log.games.a if question.side else log.games.b
+    if not results.prepared.symmetry.holds and len(opponent) not in theirs.sum(axis=1):
+        sentence = f"No opponent in the log has size {len(opponent)}, so this is a guess."
+        yield Doubt("unseen_size", sentence, {"size": len(opponent)})
+
+
+def _copies_at_their_limit(results: Results) -> Iterator[Doubt]:
+    """The search keeps to the copies that the log shows, though the rules may allow more."""
+    log, pick = results.request.log, results.ranked.pick if results.ranked else ()
+    repeated = [at for at in sorted(set(pick)) if 1 < pick.count(at) < len(pick)]
+    most = most_copies(log)
+    if capped := [log.members[at] for at in repeated if pick.count(at) == most[at]]:
+        sentence = (
+            f"The best line-up has as many copies of {listed(capped)} as the log ever shows. "
+            "If the rules allow more, try them with --options."
+        )
+        yield Doubt("copies_at_limit", sentence, {"members": capped})
+
+
+def _the_intervals(results: Results) -> Iterator[Doubt]:
+    yield Doubt(
+        "intervals",
         "An interval covers the best model's own uncertainty, its disagreement with its nearest "
         "rivals, and such effects of pairs as the log cannot rule out. A rare and powerful "
         "combination is not in it, so the truth can lie outside.",
-    ]
-    if (games := evidence.decided.sum()) < 1_000:
-        found.append(
+    )
+    if (games := int(results.prepared.decided.sum())) < SHORT_LOG:
+        sentence = (
             f"With only {games} games every figure is rough, and a subtle mechanism would not show."
         )
-    for name, fit in selection.trained.items():
-        fit = selection.final.get(name, fit)
-        if form(fit) == "simulator":
-            found += [f"{name}: {' '.join(fit.warnings)}"] if fit.warnings else []
+        yield Doubt("short_log", sentence, {"games": games})
+
+
+def _the_other_fits(results: Results) -> Iterator[Doubt]:
+    selection = results.selection
+    for name, fit in (selection.trained | selection.final).items():
+        if form(fit) == "simulator" and fit.doubts:
+            sentence = f"{name}: {' '.join(fit.warnings)}"
+            yield Doubt("simulator", sentence, {"model": name, "doubts": fit.doubts})
         is_rival = name != selection.best and not selection.table.loc[name, "dropped"]
         if is_rival and form(fit) and not fit.converged:
-            found.append(f"The fit of {name} did not converge, so it may deserve a better place.")
-    early, late = evidence.symmetry.a_win_rate, evidence.won[evidence.held_out]
-    if abs(early - late.mean()) > 0.1 + 2 / np.sqrt(len(late)):
-        remedy = " If the rows are sorted, shuffle them." if evidence.log.dates is None else ""
-        found.append(
-            f"{evidence.log.labels[0]} wins {early:.0%} of the training games but "
+            sentence = f"The fit of {name} did not converge, so it may deserve a better place."
+            yield Doubt("rival_not_converged", sentence, {"model": name})
+
+
+def _a_shift_in_the_win_rate(results: Results) -> Iterator[Doubt]:
+    prepared, log = results.prepared, results.request.log
+    early, late = prepared.symmetry.a_win_rate, prepared.won[prepared.held_out]
+    if abs(early - late.mean()) > SHIFT_IN_WIN_RATE + 2 / np.sqrt(len(late)):
+        remedy = " If the rows are sorted, shuffle them." if log.dates is None else ""
+        sentence = (
+            f"{log.labels[0]} wins {early:.0%} of the training games but "
             f"{late.mean():.0%} of the held-out ones.{remedy}"
         )
-    return found
+        yield Doubt("shift", sentence, {"training": early, "held_out": late.mean()})
 
 
-def on_the_search(
-    evidence: Evidence, question: Question, found: Shortlist, optimism: pd.Series | None
-) -> list[str]:
-    """`optimism` is the best model's. A simulator has none."""
-    promised, checked = (0, 0) if optimism is None else optimism
-    warning = (
-        f"The top of {found.tried:,} predictions is optimistic, since a line-up gets there partly "
-        "by the models' errors."
-    )
-    if optimism is None:
-        warning += (
-            " The finalists were replayed on fresh draws, so lucky plays are no part of that."
-        )
-    # Two halves that agree may share one error, so their agreement is not reported as comfort.
-    if promised - checked > 0.01:
-        warning += (
-            f" Luck alone is worth about {100 * (promised - checked):.0f} points here: half of the "
-            f"log promised {promised:.1%} for its pick, and the other half gave it {checked:.1%}."
-        )
-    warnings = [warning]
-    log, opponent = evidence.log, question.opponent
-    if opponent:
-        most = _most_copies(evidence)
-        extra = [log.members[at] for at in sorted(set(opponent)) if opponent.count(at) > most[at]]
-        if extra:
-            warnings.append(f"--against has more copies of {listed(extra)} than the log shows.")
-    theirs = log.games.a if question.side else log.games.b
-    if not evidence.symmetry.holds and len(opponent) not in theirs.sum(axis=1):
-        warnings.append(f"No opponent in the log has size {len(opponent)}, so this is a guess.")
-    return warnings
+def _the_games_asked_about(results: Results) -> Iterator[Doubt]:
+    asked = [results.ranked.game] if results.ranked else []
+    for games in asked + ([results.scored.games] if results.scored else []):
+        yield from _unfamiliar_members(results.prepared, games)
+        yield from _values_out_of_range(results.prepared, games)
 
 
-def on_the_pick(evidence: Evidence, pick: Lineup) -> list[str]:
-    """The search keeps to the copies that the log shows, and the rules may allow more."""
-    repeated = [at for at in sorted(set(pick)) if 1 < pick.count(at) < len(pick)]
-    most = _most_copies(evidence)
-    capped = [evidence.log.members[at] for at in repeated if pick.count(at) == most[at]]
-    if not capped:
-        return []
-    return [
-        f"The best line-up has as many copies of {listed(capped)} as the log ever shows. "
-        "If the rules allow more, try them with --options."
-    ]
-
-
-def _most_copies(evidence: Evidence) -> Array:
-    games = evidence.log.games
-    return np.maximum(*(side.max(axis=0).toarray().ravel() for side in (games.a, games.b)))
-
-
-def on_the_games(evidence: Evidence, games: Games) -> list[str]:
-    """Members that the log barely shows or no longer shows, and values beyond its range."""
-    log, found = evidence.log, []
+def _unfamiliar_members(prepared: PreparedLog, games: Games) -> Iterator[Doubt]:
+    """Members that the log barely shows, or that it no longer shows."""
+    log = prepared.log
     asked = np.flatnonzero((games.a + games.b).sum(axis=0))
-    brought = evidence.weights() @ ((log.games.a > 0).astype(float) + (log.games.b > 0))
-    if rare := [log.members[at] for at in asked if brought[at] < _FEW_GAMES]:
-        kind = "games" if np.isinf(evidence.half_life) else "recent games"
-        found.append(
-            f"The log has under {_FEW_GAMES} {kind} with {listed(rare)}, so the advice is shaky."
+    brought = prepared.weights() @ ((log.games.a > 0).astype(float) + (log.games.b > 0))
+    if rare := [log.members[at] for at in asked if brought[at] < FEW_GAMES_OF_A_MEMBER]:
+        kind = "games" if np.isinf(prepared.half_life) else "recent games"
+        sentence = (
+            f"The log has under {FEW_GAMES_OF_A_MEMBER} {kind} with {listed(rare)}, so the advice "
+            "is shaky."
         )
+        yield Doubt("rare_members", sentence, {"members": rare})
     if log.dates is not None:
-        latest = log.games[evidence.first_held_out :]
+        latest = log.games[prepared.first_held_out :]
         lately = (latest.a + latest.b).sum(axis=0)
         if absent := [log.members[at] for at in asked if not lately[at]]:
-            since = np.datetime_as_string(log.dates[evidence.first_held_out], "D")
-            found.append(f"The log has no game with {listed(absent)} since before {since}.")
+            since = np.datetime_as_string(log.dates[prepared.first_held_out], "D")
+            sentence = f"The log has no game with {listed(absent)} since before {since}."
+            yield Doubt("absent_members", sentence, {"members": absent})
+
+
+def _values_out_of_range(prepared: PreparedLog, games: Games) -> Iterator[Doubt]:
+    log = prepared.log
     for feature in (*log.traits, *log.context):
         seen = np.hstack([getattr(log.games, b)[:, feature.place] for _, b in blocks_of(feature)])
         for column, block in blocks_of(feature):
             values = getattr(games, block)[:, feature.place]
             beyond = values[(values < seen.min()) | (values > seen.max())]
             if feature.categories is None and len(beyond):
-                found.append(
+                sentence = (
                     f"{beyond[0]:g} is outside the log's range for {quoted(column)}, "
                     f"{seen.min():g} to {seen.max():g}."
                 )
-    return found
+                yield Doubt("out_of_range", sentence, {"column": column, "value": beyond[0]})
 
 
-def far_from_the_log(evidence: Evidence, games: Games) -> tuple[Array, list[str]]:
-    """Which games have a number, or a count of copies, far outside the log's; and why, in words."""
-    log, asked, seen = evidence.log, {}, {}
-    for feature in (*log.traits, *log.context):
-        if feature.categories is None:
-            at = feature.place.start
-            past = np.concatenate([getattr(log.games, b)[:, at] for _, b in blocks_of(feature)])
-            for column, block in blocks_of(feature):
-                asked[column], seen[column] = getattr(games, block)[:, at], [past.min(), past.max()]
-    most, copies = _most_copies(evidence), games.a.maximum(games.b)
-    for at in np.unique(copies.indices[copies.data > most[copies.indices]]):
-        name = f"copies of {log.members[at]}"
-        asked[name], seen[name] = copies[:, [at]].toarray().ravel(), [0, most[at]]
-    is_far, sentences = far_outside(pd.DataFrame(asked, range(len(games))), seen)
-    advice = "The log cannot say who wins such a game. Check the number and its unit."
-    return is_far, [f"{sentence} {advice}" for sentence in sentences.values()]
+def _games_across_groups(results: Results) -> Iterator[Doubt]:
+    if results.scored and (count := int(results.scored.across_groups.sum())):
+        sentence = (
+            f"No chance is given for {count:,} of the listed games, whose sides come from groups "
+            "that never meet in the log."
+        )
+        yield Doubt("across_groups", sentence, {"games": count})
 
 
-def across_groups(evidence: Evidence, games: Games) -> Array:
-    """For each game, whether it sets members of groups that never meet against each other."""
-    present = (games.a + games.b).tocoo()
-    groups = pd.Series(evidence.log.member_groups[present.col]).groupby(present.row).nunique()
-    return np.isin(np.arange(len(games)), groups.index[groups > 1])
+_CHECKS = (
+    _from_the_reader,
+    _the_best_model,
+    _confounding,
+    _far_outside,
+    _optimism,
+    _an_unusual_opponent,
+    _copies_at_their_limit,
+    _the_intervals,
+    _the_other_fits,
+    _a_shift_in_the_win_rate,
+    _the_games_asked_about,
+    _games_across_groups,
+)

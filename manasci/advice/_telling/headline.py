@@ -2,30 +2,22 @@
 
 import pandas as pd
 
-from manasci.advice._display import lineup_text
-from manasci.advice._fitting.preparation import Evidence
+from manasci.advice._answering.figures import RankedLineups
 from manasci.advice._asking.question import Question
-from manasci.blackbox import Games
-from manasci.records import GameLog, words
+from manasci.advice._display import lineup_text
+from manasci.advice._fitting.preparation import PreparedLog
+from manasci.records import words
 
 
-def headline(
-    evidence: Evidence,
-    question: Question,
-    tied: pd.DataFrame,
-    other_seat: pd.Series | None,
-    far: list[str],
-) -> list[str]:
-    """`tied` is the pick and those that tie with it, and `other_seat` the pick's chance there.
-
-    `far` says why the question is far outside the log, if it is.
-    """
-    log, pick, seats = evidence.log, tied.iloc[0], _seats(evidence, question)
+def headline(prepared: PreparedLog, ranked: RankedLineups) -> list[str]:
+    """The first sentences of the advice."""
+    question, tied, other_seat = ranked.question, ranked.tied, ranked.other_seat
+    log, pick, seats = prepared.log, tied.iloc[0], _seats(prepared, question)
     name = lineup_text(pick["members"])
     opponent = lineup_text([log.members[at] for at in question.opponent]) or "this opponent"
-    if far:
+    if far := [doubt.sentence for doubt in ranked.far]:
         return [*far, f"Against {opponent}, the model would choose {name}, but that is a guess."]
-    games = "the time" if evidence.decided.all() else "the games that have a winner"
+    games = "the time" if prepared.decided.all() else "the games that have a winner"
     sentences = [
         f"Against {opponent}, the best choice is {name}. "
         f"{f'Playing {seats[0]}, it' if seats else 'It'} wins {pick['win_probability']:.0%} of "
@@ -48,18 +40,10 @@ def headline(
     return sentences
 
 
-def can_swap(log: GameLog, game: Games) -> bool:
-    """Whether the log shows each side's members, and a side of its size, in the other seat."""
-    return all(
-        own.sum() in seen.sum(axis=1) and seen.sum(axis=0)[own.indices].all()
-        for own, seen in ((game.a, log.games.b), (game.b, log.games.a))
-    )
-
-
-def _seats(evidence: Evidence, question: Question) -> list[str]:
+def _seats(prepared: PreparedLog, question: Question) -> list[str]:
     """Where the advised side plays, and where the other does. Empty if that makes no difference."""
-    log = evidence.log
-    if evidence.symmetry.holds:
+    log = prepared.log
+    if prepared.symmetry.holds:
         return []
     anywhere = ""
     for feature in log.context:

@@ -11,4 +11,7 @@ from manasci.advice.mechanisms._scores import scores
 from manasci.advice.mechanisms._strength import strength
 from manasci.advice.mechanisms._threshold import threshold
 
+MECHANISMS = {make.__name__: make for make in (strength, counters, threshold, knockout, scores)}
+"""The mechanisms that `advise` compares, by name. To add one to the menu, list it here."""
+
 __all__ = ["counters", "knockout", "scores", "strength", "threshold"]

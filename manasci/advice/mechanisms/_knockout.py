@@ -99,7 +99,7 @@ class Knockout(Mechanism):
     meetings = "duels"
 
     def prepare(self, training: Training) -> tuple[Model, Values | None]:
-        """It has one optimum, but each step is costly, so the first steps are taken on a sample."""
+        """Start from a fit to a sample, since each step on the whole log is costly."""
         enough = max(_GAMES_FOR_A_START, 30 * int(self.complexity))
         if len(training.won) < 2 * enough:
             return self, None

@@ -18,7 +18,7 @@ _SCORING_WORK = 5e10
 
 
 def skip_if_slow(layout: Layout, parameters: int, most: int = MOST_PARAMETERS) -> None:
-    """`parameters` leaves out those of the seat and the context."""
+    """Raise `Unsuitable` if a fit would be too slow. `parameters` leaves out those of `edge`."""
     in_all = parameters + len(layout.edge_names)
     if parameters > most or in_all > MOST_IN_ALL:
         raise Unsuitable(f"would be too slow, with {in_all:,} parameters to fit")

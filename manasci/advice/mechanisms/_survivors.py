@@ -9,7 +9,6 @@ A set is a bit mask. Games run along the last axis, so each step serves thousand
 """
 
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 from scipy import sparse
@@ -45,43 +44,57 @@ def last_side_standing(duels: Array, gradient: bool = False) -> tuple[Array, Arr
 
 
 class _Fight:
+    """The table of values for a batch of games, as [S, T, game].
+
+    Where one of A's members falls, T stays the same, so one step serves every T at once.
+    """
+
     def __init__(self, duels: Array) -> None:
         a_size, b_size, games = duels.shape
         self.in_a, self.in_b = _membership(a_size), _membership(b_size)
-        self.a_sets = [np.flatnonzero(row).tolist() for row in self.in_a]
-        self.b_sets = [np.flatnonzero(row).tolist() for row in self.in_b]
+        self.a_exits, self.b_exits = _exits(a_size), _exits(b_size)
         # Summing over the winner first leaves one term for each member who may go out next.
         self.b_falls = np.tensordot(self.in_a, duels, (1, 0))  # [S, j]: p summed over i in S
-        self.a_falls = np.tensordot(self.in_b, 1 - duels, (1, 1))  # [T, i]: 1 - p, over j in T
-        self.states = list(product(range(1, 2**a_size), range(1, 2**b_size)))
+        self.a_falls = self.in_b @ (1 - duels)  # [i, T]: 1 - p, summed over j in T
 
         self.value = value = np.zeros((2**a_size, 2**b_size, games), dtype=np.float32)
-        value[1:, 0] = 1
+        for s, a_exits in self.a_exits:
+            for i, rest in a_exits:
+                value[s] += self.a_falls[i] * value[rest]
+            value[s, 0] = 1
+            row, b_falls = list(value[s]), list(self.b_falls[s])
+            for t, b_exits in self.b_exits:
+                for j, rest in b_exits:
+                    row[t] += b_falls[j] * row[rest]
+                row[t] /= len(a_exits) * len(b_exits)
         value[0, 0] = 0.5
-        for s, t in self.states:
-            total = value[s, t]
-            for j in self.b_sets[t]:
-                total += self.b_falls[s, j] * value[s, t ^ (1 << j)]
-            for i in self.a_sets[s]:
-                total += self.a_falls[t, i] * value[s ^ (1 << i), t]
-            total /= len(self.a_sets[s]) * len(self.b_sets[t])
 
     def gradient(self) -> Array:
         """The backward pass: the chance of each meeting, times the difference that it makes."""
-        reached = np.zeros_like(self.value)
-        reached[-1, -1] = 1
+        value, meeting = self.value, np.zeros_like(self.value)
+        meeting[-1, -1] = 1
         by_b_falls, by_a_falls = np.zeros_like(self.b_falls), np.zeros_like(self.a_falls)
-        for s, t in reversed(self.states):
-            meeting = reached[s, t] / (len(self.a_sets[s]) * len(self.b_sets[t]))
-            for j in self.b_sets[t]:
-                reached[s, t ^ (1 << j)] += meeting * self.b_falls[s, j]
-                by_b_falls[s, j] += meeting * self.value[s, t ^ (1 << j)]
-            for i in self.a_sets[s]:
-                reached[s ^ (1 << i), t] += meeting * self.a_falls[t, i]
-                by_a_falls[t, i] += meeting * self.value[s ^ (1 << i), t]
-        gained = np.tensordot(self.in_a, by_b_falls, (0, 0))
-        lost = np.tensordot(self.in_b, by_a_falls, (0, 0))
-        return gained - lost.transpose(1, 0, 2)
+        for s, a_exits in reversed(self.a_exits):
+            row, b_falls = list(meeting[s]), list(self.b_falls[s])
+            for t, b_exits in reversed(self.b_exits):
+                row[t] /= len(a_exits) * len(b_exits)
+                for j, rest in b_exits:
+                    row[rest] += b_falls[j] * row[t]
+            meeting[s, 0] = 0  # Nobody is left on side B to meet.
+            for i, rest in a_exits:
+                meeting[rest] += self.a_falls[i] * meeting[s]
+                by_a_falls[i] += meeting[s] * value[rest]
+        for j in range(by_b_falls.shape[1]):
+            # Split T's axis at bit j, to pair each set that holds j with that set less j.
+            shape = (len(value), -1, 2, 2**j, value.shape[-1])
+            pair = meeting.reshape(shape)[:, :, 1], value.reshape(shape)[:, :, 0]
+            by_b_falls[:, j] = np.einsum("stug,stug->sg", *pair)
+        return np.tensordot(self.in_a, by_b_falls, (0, 0)) - self.in_b.T @ by_a_falls
+
+
+def _exits(size: int) -> list[tuple[int, list[tuple[int, int]]]]:
+    """Each set of slots but the empty one, with each of its slots and the set less that slot."""
+    return [(s, [(i, s ^ 1 << i) for i in range(size) if s >> i & 1]) for s in range(1, 2**size)]
 
 
 def _membership(size: int) -> Array:

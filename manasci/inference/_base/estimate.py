@@ -24,7 +24,19 @@ class FitWarning(UserWarning):
 
 
 class Estimate(ABC):
-    """`doubts` say why it has not converged. If it `is_void`, it supports no interval at all."""
+    """The end of a search, from which a `Fit` works out its answers.
+
+    Attributes:
+        model: What was fitted.
+        sample: The rows that it was fitted to.
+        point: The parameters' values, as one vector.
+        doubts: The reasons to think that the search has not converged.
+        unfinished: Whether the search was cut short.
+        is_void: Whether it went so badly that it supports no interval at all.
+        methods: The names of the methods that the search used.
+        gaps: How far below the best start each start ended.
+        ties: The ends of other starts, which fit as well.
+    """
 
     model: Specification
     sample: Sample
@@ -32,8 +44,9 @@ class Estimate(ABC):
     doubts: tuple[Doubt, ...] = ()
     unfinished = False
     is_void = False
-    gaps: tuple[float, ...] = ()  # How far below the best each start ended.
-    ties: Sequence[Array] = ()  # The ends of other starts, which fit as well.
+    methods: tuple[str, ...] = ()
+    gaps: tuple[float, ...] = ()
+    ties: Sequence[Array] = ()
 
     @property
     @abstractmethod

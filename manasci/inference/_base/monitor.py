@@ -11,10 +11,12 @@ from manasci._progress import throttled
 
 
 class _OutOfTime(BaseException):
-    """Not an Exception, which code that tries a user's function may catch."""
+    """Stops a search. It is no Exception, lest code that tries out a user's function catch it."""
 
 
 class Monitor:
+    """A search tells this how it is going, and asks it whether to stop."""
+
     def __init__(
         self,
         say: Callable[[str], None] | None = None,

@@ -9,9 +9,14 @@ from manasci.inference._base.likelihood import win_log_likelihoods
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """A simulator's `chances` are noisy, so they come with a `replay` on independent draws.
+    """Forecasts of some rows, and how well they did.
 
-    That is each row's share of `plays` of its own. Residuals from it owe nothing to the chances.
+    Attributes:
+        chances: The chance that A wins each row.
+        log_likelihoods: The log-likelihood of each row's result.
+        replay: For a simulator, the share of further plays that A won in each row. These use other
+            draws, so their noise is independent of the noise in `chances`.
+        plays: How many plays each share in `replay` comes from.
     """
 
     chances: Array

@@ -16,6 +16,8 @@ _MOST_GAMES = 2_000_000
 
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """Rows of games, with who won each, how much each counts, and each one's group."""
+
     rows: Any
     won: Array
     weights: Array
@@ -136,7 +138,7 @@ def as_numbers(values: Array) -> Array:
 
 
 def require_order(values: Any, rows: Any, what: str) -> None:
-    """Values are matched to rows by position, which a Series in another order would betray."""
+    """Refuse a Series whose index is in another order, as values are matched by position."""
     if not (isinstance(values, pd.Series) and isinstance(rows, pd.DataFrame)):
         return
     one, other = values.index, rows.index

@@ -12,8 +12,7 @@ from manasci._numbers import is_number
 from manasci.inference._base.likelihood import Bernoulli, Likelihood
 from manasci.inference._base.parameter import Parameter
 from manasci.inference._base.space import Space
-
-_FEW_PARAMETERS = 30
+from manasci.inference._tuning import MOST_FITTED_FINELY
 
 
 class Specification:
@@ -51,7 +50,7 @@ class Specification:
         self.complexity: float = self._space.size if complexity is None else complexity
         self._function, self._approximation, self._jacobian = predict, approximation, jacobian
         self._restarts, self._family = restarts, tuple(family)
-        self._tolerance = tolerance or (1e-9 if self._space.size <= _FEW_PARAMETERS else 1e-3)
+        self._tolerance = tolerance or (1e-9 if self._space.size <= MOST_FITTED_FINELY else 1e-3)
         self._likelihood: Likelihood = Bernoulli()
         self._is_simulator = False
         self._plays: int | None = None

@@ -12,14 +12,12 @@ from scipy.special import logit, ndtr
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci._statistics import score_and_information, score_test
-from manasci.inference._checking.leaks import hidden_columns
 from manasci.inference._base.predictions import Predictions
-from manasci.inference._checking.regions import COLUMNS, find_regions
 from manasci.inference._base.sample import Sample, as_numbers, column, group_numbers, outcomes
+from manasci.inference._checking.leaks import hidden_columns
+from manasci.inference._checking.regions import COLUMNS, find_regions
+from manasci.inference._tuning import ALARM, CALIBRATION_BINS, FEWEST_FOR_TREES, MOST_FOR_TREES
 
-_ALARM = 0.001
-_BINS = 10
-_FEWEST_FOR_TREES, _MOST_FOR_TREES = 500, 100_000
 _MOST_CATEGORIES = 250
 _WORST, _WORST_NAMED, _COLUMNS_SHOWN = 10, 3, 8
 
@@ -59,7 +57,7 @@ class Diagnosis:
     def alarms(self) -> dict[str, float]:
         """The p-values that are under 0.001, and not excused."""
         tests = self.p_values.items()
-        return {name: p for name, p in tests if not p >= _ALARM and name not in self.excused}
+        return {name: p for name, p in tests if not p >= ALARM and name not in self.excused}
 
     def __repr__(self) -> str:
         return " ".join(self._findings())
@@ -71,7 +69,7 @@ class Diagnosis:
             reasons = "".join(
                 f" The {name} test raises no alarm, because {reason}."
                 for name, reason in self.excused.items()
-                if self.p_values[name] < _ALARM
+                if self.p_values[name] < ALARM
             )
             return [
                 f"No sign of misfit in the held-out residuals ({tests}).{reasons} That does not "
@@ -181,10 +179,10 @@ def _diagnosis(
     if effects is not None and effects.shape[1]:
         name = f"{effects.columns.name or 'effect'}s"
         residuals, p_values[name] = _effects(effects, residual, variance)
-    table, rows = _as_table(features, count), slice(_MOST_FOR_TREES)
+    table, rows = _as_table(features, count), slice(MOST_FOR_TREES)
     half = groups[rows] % 2 == 0
     can_split = (
-        count >= _FEWEST_FOR_TREES and min(half.sum(), (~half).sum()) >= 0.4 * _FEWEST_FOR_TREES
+        count >= FEWEST_FOR_TREES and min(half.sum(), (~half).sum()) >= 0.4 * FEWEST_FOR_TREES
     )
     if can_split and features is not None:
         known = np.column_stack([logit(predicted[rows]), *_as_numbers(table.iloc[rows])])
@@ -223,7 +221,7 @@ def _worst(table: pd.DataFrame, expected: Array, won: Array) -> pd.DataFrame:
 def _calibration(
     predicted: Array, expected: Array, won: Array, variance: Array
 ) -> tuple[pd.DataFrame, float]:
-    tenth = predicted.argsort(kind="stable").argsort() * _BINS // len(predicted)
+    tenth = predicted.argsort(kind="stable").argsort() * CALIBRATION_BINS // len(predicted)
     # Equal predictions share a bin, or the order of the rows could pass for miscalibration.
     tenth = pd.Series(tenth).groupby(predicted).transform("min").to_numpy()
     frame = pd.DataFrame({"predicted": expected, "observed": won, "variance": variance})

@@ -4,7 +4,7 @@ import numpy as np
 
 from manasci._doubts import Doubt, Level
 from manasci.inference._base.estimate import Estimate
-from manasci.inference._formula.search import SAME_OPTIMUM
+from manasci.inference._tuning import SAME_OPTIMUM
 
 _UNFINISHED = Doubt(
     "unfinished",

@@ -7,15 +7,13 @@ import numpy as np
 import pandas as pd
 
 from manasci._numbers import Array, seeded
+from manasci.inference._tuning import FEW_VALUES, FEWEST_TO_SHOW_A_LEAK, NEARLY_ALL
 
 _MOST_ROWS, _MOST_COLUMNS = 1000, 200
-_FEWEST_GAMES = 20
-_NEARLY_ALL = 0.98
-_FEW_VALUES = 20
 
 
 def hidden_columns(rows: Any, won: Array) -> list[Any]:
-    """Those that state the result, alone or as a pair, and those that date or number the rows.
+    """The columns that state the result, alone or as a pair, or that date or number the rows.
 
     With folds dealt at random, a row's number lets trees look up its neighbours' results.
     """
@@ -24,7 +22,7 @@ def hidden_columns(rows: Any, won: Array) -> list[Any]:
     hidden = {at for at in range(rows.shape[1]) if _orders_rows(rows.iloc[:, at])}
     decided = seeded(0).permutation(np.flatnonzero(won != 0.5))[:_MOST_ROWS]
     a_won = won[decided] > 0.5
-    if len(decided) >= _FEWEST_GAMES and 0 < a_won.mean() < 1:
+    if len(decided) >= FEWEST_TO_SHOW_A_LEAK and 0 < a_won.mean() < 1:
         columns = dict(enumerate(values for _, values in rows.iloc[decided].items()))
         plain = {at: _comparable(values) for at, values in list(columns.items())[:_MOST_COLUMNS]}
         hidden |= {at for at, values in columns.items() if _states_result(values, a_won)}
@@ -56,11 +54,11 @@ def _comparable(values: pd.Series) -> Array:
 
 def _is_result(says: Array, a_won: Array) -> bool:
     errors = min(np.sum(says != a_won), np.sum(says == a_won))
-    return bool(errors <= (1 - _NEARLY_ALL) * min(a_won.sum(), (~a_won).sum()))
+    return bool(errors <= (1 - NEARLY_ALL) * min(a_won.sum(), (~a_won).sum()))
 
 
 def _states_result(values: pd.Series, a_won: Array) -> bool:
-    """As a label does, or by its sign, as a margin does."""
+    """Whether a column says who won: by its values, as a label does, or by its sign."""
     if values.dtype.kind in "iuf" and _is_result(_comparable(values) > 0, a_won):
         return True
     codes = pd.factorize(values.astype(str), use_na_sentinel=False)[0]
@@ -73,7 +71,7 @@ def _states_result(values: pd.Series, a_won: Array) -> bool:
 def _orders_rows(values: pd.Series) -> bool:
     if values.dtype.kind == "M" or pd.api.types.infer_dtype(values) in ("date", "datetime"):
         return True
-    if values.dtype.kind not in "iuf" or np.any(values % 1) or values.nunique() <= _FEW_VALUES:
+    if values.dtype.kind not in "iuf" or np.any(values % 1) or values.nunique() <= FEW_VALUES:
         return False
     is_counter = values.is_unique and values.max() - values.min() < 2 * len(values)
     return bool(is_counter or values.is_monotonic_increasing or values.is_monotonic_decreasing)

@@ -8,13 +8,12 @@ import pandas as pd
 from scipy.special import ndtr
 
 from manasci._numbers import Array
+from manasci.inference._tuning import REGION_CUSHION, REGION_FALSE_ALARMS
 
 COLUMNS = ["where", "columns", "rows", "predicted", "observed", "p_value"]
-_MOST_REGIONS, _FALSE_ALARMS = 3, 0.01
+_MOST_REGIONS = 3
 _BINS, _MOST_CATEGORIES = 40, 30
 _MOST_PAIRED, _MOST_SEARCHED = 400, 25_000
-# Added to a sum of variances, so that a handful of rows cannot stand out.
-_CUSHION = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +52,7 @@ class _Column:
             for values in (residual, variance)
         )
         squares = (total[last + 1] - total[first]) ** 2 / (
-            noise[last + 1] - noise[first] + _CUSHION
+            noise[last + 1] - noise[first] + REGION_CUSHION
         )
         # An end inside the column is one more thing fitted, so it has to earn its place.
         if self.is_ordered:
@@ -105,7 +104,7 @@ def find_regions(
             sign * (won - expected)[own].sum() / np.sqrt(variance[own].sum() + 1)
             for own in (rows, rows & left)
         )
-        if (p_value := _MOST_REGIONS * ndtr(-z)) < _FALSE_ALARMS:
+        if (p_value := _MOST_REGIONS * ndtr(-z)) < REGION_FALSE_ALARMS:
             names = tuple(each.column.name for each in ranges)
             where = " and ".join(map(str, ranges))
             found.append(
@@ -122,7 +121,7 @@ def _search(columns: list[_Column], rows: Array, residual: Array, variance: Arra
     coarse = [each for _, single in singles for each in single.column.coarse()][:_MOST_PAIRED]
     holds = np.array([each.holds()[rows] for each in coarse], dtype=np.float32)
     total, noise = ((holds * v[rows].astype(np.float32)) @ holds.T for v in (residual, variance))
-    at = np.unravel_index((total**2 / (noise + _CUSHION)).argmax(), total.shape)
+    at = np.unravel_index((total**2 / (noise + REGION_CUSHION)).argmax(), total.shape)
     one, other = coarse[at[0]], coarse[at[1]]
     if one.column is other.column:
         return [singles[0][1]]

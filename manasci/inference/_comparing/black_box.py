@@ -9,8 +9,8 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._numbers import Array
-from manasci.inference._checking.leaks import hidden_columns
 from manasci.inference._base.sample import Sample, take
+from manasci.inference._checking.leaks import hidden_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,21 +70,23 @@ class BlackBox:
     def _is_pipeline(self) -> bool:
         return hasattr(self.estimator, "steps")
 
-    def _default_features(self, sample: Sample) -> "_Columns":
+    def _default_features(self, sample: Sample) -> "_Encoder":
         rows = sample.rows
         if not isinstance(rows, pd.DataFrame):
-            return _Columns(None, None)
+            return _Encoder(None, None)
         hidden = hidden_columns(rows, sample.won)
         if not (kept := [name for name in rows if name not in hidden]):
             raise InputError(
                 f"Every column states the result or numbers the rows, so {self.name} has nothing "
                 "to learn from. If they are known before the game, pass BlackBox(features=...)."
             )
-        return _Columns(kept, None if self._is_pipeline else pd.get_dummies(rows[kept]).columns)
+        return _Encoder(kept, None if self._is_pipeline else pd.get_dummies(rows[kept]).columns)
 
 
 @dataclass(frozen=True, eq=False)
-class _Columns:
+class _Encoder:
+    """Keeps some of the rows' columns, and one-hot encodes their text as in the fitted rows."""
+
     kept: list[Any] | None
     encoded: pd.Index | None
 

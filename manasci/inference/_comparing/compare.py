@@ -13,16 +13,17 @@ from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci._progress import Progress, reporter, throttled
 from manasci._text import listed
-from manasci.inference._comparing.black_box import BlackBox
-from manasci.inference._checking.diagnosis import Diagnosis, diagnose_sample
-from manasci.inference._checking.leaks import hidden_columns
-from manasci.inference._model import Model
 from manasci.inference._base.predictions import Predictions
-from manasci.inference._comparing.racing import race_models
-from manasci.inference._comparing.ranking import Standing, ranked
 from manasci.inference._base.sample import Sample, as_numbers, column, take
 from manasci.inference._base.space import Values
+from manasci.inference._checking.diagnosis import Diagnosis, diagnose_sample
+from manasci.inference._checking.leaks import hidden_columns
+from manasci.inference._comparing.black_box import BlackBox
+from manasci.inference._comparing.racing import race_models
+from manasci.inference._comparing.ranking import Lead, Standing, ranked
+from manasci.inference._fit import Fit
 from manasci.inference._formula.validation import by_refitting
+from manasci.inference._model import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -153,76 +154,139 @@ def compare(
         The `Comparison`.
     """
     say, named = reporter(progress), _named(entries)
-    training = judged = Sample.of(rows, won, groups, weights)
+    models = {name: entry for name, entry in named.items() if isinstance(entry, Model)}
+
+    # 1. Decide which rows are fitted, and which are judged.
+    split = _split(Sample.of(rows, won, groups, weights), held_out, draws)
+
+    # 2. Fit the models side by side, and drop those that are hopeless.
+    scoring = {n: model for n, model in models.items() if model.form == "scores" and not draws}
+    others = {name: model for name, model in models.items() if name not in scoring}
+    settings = starts or {}, drop_early, seed, say, time_limit
+    fits: dict[str, Any]
+    fits, dropped = race_models(others, split.training, *settings)
+    for name, model in scoring.items():  # These learn from other rows, so they cannot race.
+        fits |= race_models({name: model}, split.with_draws, *settings)[0]
+
+    # 3. Fit the black boxes, and have every entry predict the rows that are judged.
+    predictions, say_sometimes = {}, throttled(say)
+    for name, entry in named.items():
+        if name not in models:
+            say(f"Fitting {name}")
+            fits[name] = _fitted(entry, split.training)
+            predictions[name] = _by_black_box(name, entry, fits[name], split, say_sometimes)
+        elif not split.uses_folds:
+            predictions[name] = _by_model(fits[name], split.judged, draws)
+        elif name not in dropped:
+            say_sometimes(f"Cross-validating {name}")
+            predictions[name] = fits[name]._estimate.held_out
+
+    # 4. Rank them.
+    standings = [
+        _standing(name, entry, predictions.get(name), split.judged, dropped.get(name))
+        for name, entry in named.items()
+    ]
+    sees_rows = any(isinstance(e, BlackBox) and not e.features for e in named.values())
+    return Comparison(
+        table=ranked(standings, split.judged.groups),
+        fits=fits,
+        held_out={name: split.by_row(found.chances) for name, found in predictions.items()},
+        _judged=split.judged,
+        _predictions=predictions,
+        _positions=split.positions,
+        _hidden=hidden_columns(split.training.rows, split.training.won) if sees_rows else [],
+    )
+
+
+@dataclass(frozen=True)
+class _Split:
+    """The rows of a comparison.
+
+    Attributes:
+        training: The rows to fit.
+        with_draws: The same with any draws put back, for a model of scores.
+        judged: The games to judge on, one to a row.
+        positions: For each judged game, the user's row that it came from.
+        count: How many of the user's rows are judged.
+        uses_folds: Whether every row is both fitted and judged, by cross-validation.
+    """
+
+    training: Sample
+    with_draws: Sample
+    judged: Sample
+    positions: Array
+    count: int
+    uses_folds: bool
+
+    def by_row(self, chances: Array) -> Array:
+        """From a chance for each judged game to the mean chance for each of the user's rows."""
+        games = np.bincount(self.positions, None, self.count)
+        with np.errstate(invalid="ignore"):  # A row of no games has no prediction.
+            return np.bincount(self.positions, chances, self.count) / games
+
+
+def _split(sample: Sample, held_out: Any, draws: bool) -> _Split:
+    training = judged = sample
     if held_out is not None:
-        mask = column(held_out, len(judged), "held_out", judged.rows)
+        mask = column(held_out, len(sample), "held_out", sample.rows)
         if mask.dtype != bool or mask.all() or not mask.any():
             raise InputError("`held_out` must be a mask with some rows True and some False.")
-        training, judged = training[~mask], judged[mask]
+        training, judged = sample[~mask], sample[mask]
     with_draws = training
     if not draws:
         if held_out is None or any(np.all(part.won == 0.5) for part in (training, judged)):
             raise InputError("draws=False needs `held_out`, with a winner in each part.")
         training, judged = (part[part.won != 0.5] for part in (training, judged))
-    count = len(judged)
-    judged, positions = judged.single_games()
+    games, positions = judged.single_games()
     if held_out is None:
-        training = judged
+        training = games
         training.folds()  # Refuses a single group before any work is done.
+    return _Split(training, with_draws, games, positions, len(judged), held_out is None)
 
-    models = {name: entry for name, entry in named.items() if isinstance(entry, Model)}
-    fits: dict[str, Any]
-    scoring = {n: model for n, model in models.items() if model.form == "scores" and not draws}
-    others = {name: model for name, model in models.items() if name not in scoring}
-    settings = starts or {}, drop_early, seed, say, time_limit
-    fits, dropped = race_models(others, training, *settings)
-    for name, model in scoring.items():
-        fits |= race_models({name: model}, with_draws, *settings)[0]
-    standings, predictions, say_sometimes = [], {}, throttled(say)
-    shares = judged.weights / judged.weights.mean()
-    for name, entry in named.items():
-        if name not in models:
-            say(f"Fitting {name}")
-            fits[name] = _fitted(entry, training)
-        if name in scoring:
-            wins, _, losses = fits[name].results(judged.rows).to_numpy().T
-            chances = wins / np.maximum(wins + losses, 1e-12)
-            predictions[name] = Predictions.exact(chances, judged.won)
-        elif name in models and held_out is not None:
-            predictions[name] = (
-                fits[name]._estimate.on(judged).fitted
-                if entry._is_simulator
-                else Predictions.exact(fits[name].predict(judged.rows), judged.won)
-            )
-        elif name in models and name not in dropped:
-            say_sometimes(f"Cross-validating {name}")
-            predictions[name] = fits[name]._estimate.held_out
-        elif name not in models:
-            chances = (
-                _cross_validated(entry, training, say_sometimes)
-                if held_out is None
-                else fits[name].predict(judged.rows)
-            )
-            predictions[name] = Predictions.exact(
-                _checked_chances(chances, len(judged), name), judged.won
-            )
-        terms = predictions[name].log_likelihoods * shares if name in predictions else None
-        kind = "mechanism" if name in models else getattr(entry, "kind", "black box")
-        numbers = models[name]._space.size if name in models else np.nan
-        complexity = getattr(entry, "complexity", math.inf)
-        standings.append(Standing(name, kind, complexity, numbers, terms, dropped.get(name)))
-    with np.errstate(invalid="ignore"):  # A row of no games has no prediction.
-        by_row = {
-            name: np.bincount(positions, found.chances, count) / np.bincount(positions, None, count)
-            for name, found in predictions.items()
-        }
-    sees_rows = any(isinstance(e, BlackBox) and not e.features for e in named.values())
-    hidden = hidden_columns(training.rows, training.won) if sees_rows else []
-    table = ranked(standings, judged.groups)
-    return Comparison(table, fits, by_row, judged, predictions, positions, hidden)
+
+def _by_model(fit: Fit, judged: Sample, draws: bool) -> Predictions:
+    """A fitted model's predictions of rows that it has not seen."""
+    if fit.model.form == "simulator":
+        return fit._estimate.on(judged).fitted
+    if fit.model.form == "scores" and not draws:
+        wins, _, losses = fit.results(judged.rows).to_numpy().T
+        return Predictions.exact(wins / np.maximum(wins + losses, 1e-12), judged.won)
+    return Predictions.exact(fit.predict(judged.rows), judged.won)
+
+
+def _by_black_box(
+    name: str, entry: Any, fitted: Any, split: _Split, say: Callable[[str], None]
+) -> Predictions:
+    """A black box's predictions of the judged rows, each from a fit that has not seen it."""
+
+    def predict(part: Sample, rows: Any) -> Array:
+        say(f"Fitting {getattr(entry, 'name', 'a black box')} to a fold")
+        return _fitted(entry, part).predict(rows)
+
+    judged = split.judged
+    predicted = by_refitting(predict, judged) if split.uses_folds else fitted.predict(judged.rows)
+    chances = as_numbers(column(predicted, len(judged), f"{name}'s prediction"))
+    if not np.all((chances >= 0) & (chances <= 1)):
+        raise InputError(f"{name} must predict a chance from 0 to 1 for each row.")
+    return Predictions.exact(chances, judged.won)
+
+
+def _standing(
+    name: str, entry: Any, found: Predictions | None, judged: Sample, dropped_by: Lead | None
+) -> Standing:
+    is_model = isinstance(entry, Model)
+    return Standing(
+        name,
+        kind="mechanism" if is_model else getattr(entry, "kind", "black box"),
+        complexity=getattr(entry, "complexity", math.inf),
+        numbers=entry._space.size if is_model else np.nan,
+        terms=found.log_likelihoods * (judged.weights / judged.weights.mean()) if found else None,
+        dropped_by=dropped_by,
+    )
 
 
 def _named(entries: Any) -> dict[str, Any]:
+    """The entries by name, with each classifier made a `BlackBox`."""
     if hasattr(entries, "fit"):
         entries = [entries]
     pairs = entries.items() if isinstance(entries, Mapping) else [(None, e) for e in entries]
@@ -247,18 +311,3 @@ def _fitted(entry: Any, sample: Sample) -> Any:
     if np.all(sample.weights == 1):
         return entry.fit(sample.rows, sample.won)
     return entry.fit(sample.rows, sample.won, weights=sample.weights)
-
-
-def _cross_validated(entry: Any, sample: Sample, say: Callable[[str], None]) -> Array:
-    def predict(part: Sample, rows: Any) -> Array:
-        say(f"Fitting {getattr(entry, 'name', 'a black box')} to a fold")
-        return _fitted(entry, part).predict(rows)
-
-    return by_refitting(predict, sample)
-
-
-def _checked_chances(predicted: Any, count: int, name: str) -> Array:
-    chances = as_numbers(column(predicted, count, f"{name}'s prediction"))
-    if not np.all((chances >= 0) & (chances <= 1)):
-        raise InputError(f"{name} must predict a chance from 0 to 1 for each row.")
-    return chances

@@ -5,19 +5,15 @@ from collections.abc import Callable, Iterable, Mapping
 import numpy as np
 
 from manasci._progress import throttled
-from manasci.inference._fit import Fit
-from manasci.inference._formula.maximum_likelihood import LikelihoodEstimate, Plan
-from manasci.inference._model import Model
 from manasci.inference._base.monitor import Monitor
-from manasci.inference._comparing.ranking import Lead, lead
 from manasci.inference._base.sample import Sample
-from manasci.inference._formula.search import screening_size
 from manasci.inference._base.space import Values
-
-_FIRST_PART = 1500
-_GROWTH = 4
-_HARMLESS_LOSS = 2e-4  # For each row: about 1 in log-likelihood on 6,000 rows.
-_ROWS_PER_PARAMETER = 20  # With fewer, a model has had no fair chance to show what it can do.
+from manasci.inference._comparing.ranking import Lead, lead
+from manasci.inference._fit import Fit
+from manasci.inference._formula.maximum_likelihood import LikelihoodEstimate
+from manasci.inference._formula.plan import Origin, Plan, Precision
+from manasci.inference._model import Model
+from manasci.inference._tuning import FIRST_PART, HARMLESS_LOSS, PART_GROWTH, ROWS_PER_PARAMETER
 
 
 def race_models(
@@ -49,21 +45,7 @@ def race_models(
             if twins := [fit for fit in done if fit.model is model]:
                 fits[name] = twins[0]
                 continue
-            seen = len(earlier._estimate.sample) if earlier else 0
-            own_start = earlier.estimates if earlier else starts.get(name)
-            has_relative = any(fit.model._family == model._family != () for fit in done)
-            plan = Plan(
-                start=_start(model, own_start, done),
-                is_near=not earlier or has_relative,
-                walk=is_last or not has_relative,
-                screening=not is_last and earlier is not None and _is_well_approximated(earlier),
-                seed=seed,
-                restart=seen < screening_size(model._space.size),
-                rough=not is_last,
-                exact=False,
-                # Only a costly model is left rough for being far behind.
-                to_beat=to_beat if model._approximation else -np.inf,
-            )
+            plan = _plan(model, earlier, starts.get(name), done, is_last, seed, to_beat)
             monitor = Monitor(say, time_limit if model._is_simulator else None)
             fit = fits[name] = model._fit(part, monitor, plan)
             fit._estimate.gaps = fit.peaks or (earlier.peaks if earlier else ())
@@ -79,32 +61,65 @@ def race_models(
     return fits, dropped
 
 
+def _plan(
+    model: Model,
+    earlier: Fit | None,
+    start: Values | None,
+    done: list[Fit],
+    is_last: bool,
+    seed: int,
+    to_beat: float,
+) -> Plan:
+    """How to fit a model at one stage, given its `earlier` fit and the others' that are `done`."""
+    origin = Origin.FEWER_ROWS if earlier else Origin.GIVEN
+    if any(fit.model._family == model._family != () for fit in done):
+        origin = Origin.RELATIVE
+    precision = Precision.FOR_RANKING if is_last else Precision.ROUGH
+    if not is_last and earlier and _is_well_approximated(earlier):
+        precision = Precision.SCREENING
+    return Plan(
+        start=_start(model, earlier.estimates if earlier else start, done),
+        seed=seed,
+        precision=precision,
+        origin=origin,
+        rows_explored=len(earlier._estimate.sample) if earlier else 0,
+        # Only a costly model is left rough for being far behind.
+        to_beat=to_beat if model._approximation else -np.inf,
+    )
+
+
 def _is_well_approximated(fit: Fit) -> bool:
     """Whether an exact fit showed that the approximation can judge this model on larger parts."""
     found = fit._estimate
     if not (fit.model._approximation and isinstance(found, LikelihoodEstimate)):
         return False
     return (
-        found.objective.screening
-        or found.objective.approximation_loss(found.state) < _HARMLESS_LOSS
+        found.objective.screening or found.objective.approximation_loss(found.state) < HARMLESS_LOSS
     )
 
 
 def _can_race(model: Model, rows: int) -> bool:
-    """A simulator's search costs as much on a part of the rows as on them all."""
-    return rows >= _ROWS_PER_PARAMETER * model._space.size and not model._is_simulator
+    """Whether a fit to this many rows would be both cheap and fair to the model.
+
+    It is never cheap for a simulator, whose search costs as much on a part of the rows as on all.
+    """
+    return rows >= ROWS_PER_PARAMETER * model._space.size and not model._is_simulator
 
 
 def _sizes(rows: int) -> list[int]:
-    sizes, size = [], _FIRST_PART
+    """The number of rows at each stage of the race."""
+    sizes, size = [], FIRST_PART
     while 2 * size <= rows:
         sizes.append(size)
-        size *= _GROWTH
+        size *= PART_GROWTH
     return [*sizes, rows]
 
 
 def _hopeless(fits: Mapping[str, Fit], part: Sample) -> dict[str, Lead]:
-    """Judged on the fitted rows, with a unit charged for each of the leader's extra parameters."""
+    """The models that are too far behind to catch up, each with the leader's lead over it.
+
+    They are judged on the fitted rows, so the leader is charged 1 for each extra parameter.
+    """
     terms = {name: fit.log_likelihoods * part.weights for name, fit in fits.items()}
     leader = max(fits, key=lambda name: terms[name].sum() - fits[name]._space.size)
     found = {}
@@ -117,7 +132,7 @@ def _hopeless(fits: Mapping[str, Fit], part: Sample) -> dict[str, Lead]:
 
 
 def _by_family(names: Iterable[str], models: Mapping[str, Model]) -> list[str]:
-    """Relatives stay together, so that they can share whatever their rows remember."""
+    """The names, with each family together, so that relatives can share what their rows cache."""
     families: dict[object, list[str]] = {}
     for name in names:
         families.setdefault(models[name]._family or name, []).append(name)
@@ -125,7 +140,11 @@ def _by_family(names: Iterable[str], models: Mapping[str, Model]) -> list[str]:
 
 
 def _start(model: Model, own: Values | None, done: list[Fit]) -> Values | None:
-    """A close relative's fit to these rows, else the model's own start, else a distant one's."""
+    """The values to start from.
+
+    The first choice is the fit of a model of the same family, the second is the model's `own`
+    start, and the third is the fit of a more distant relative.
+    """
 
     def kinship(fit: Fit) -> int:
         pairs = zip(model._family, fit.model._family, strict=False)

@@ -10,11 +10,13 @@ import pandas as pd
 from scipy.special import softmax
 
 from manasci._numbers import Array
-
-_TIE_ERRORS = 2
-_DECISIVE_ERRORS, _DECISIVE_MARGIN = 3.5, 8
-_FEWEST_GROUPS = 20
-PRICE_OF_COMPLEXITY = 2  # In log-likelihood, for each parameter.
+from manasci.inference._tuning import (
+    DECISIVE_ERRORS,
+    DECISIVE_MARGIN,
+    FEWEST_GROUPS,
+    PRICE_OF_COMPLEXITY,
+    TIE_ERRORS,
+)
 
 
 class Lead(NamedTuple):
@@ -27,12 +29,12 @@ class Lead(NamedTuple):
     @property
     def is_tie(self) -> bool:
         """Whether the margin is within two standard errors, or under 1."""
-        return self.margin <= max(_TIE_ERRORS * self.error, 1)
+        return self.margin <= max(TIE_ERRORS * self.error, 1)
 
     @property
     def is_decisive(self) -> bool:
         """Whether it is enough to give up on the other model for good: 3.5 errors, and 8."""
-        return self.margin > max(_DECISIVE_ERRORS * self.error, _DECISIVE_MARGIN)
+        return self.margin > max(DECISIVE_ERRORS * self.error, DECISIVE_MARGIN)
 
 
 def lead(ahead: Array, behind: Array, groups: Array | None = None) -> Lead:
@@ -49,14 +51,14 @@ def lead(ahead: Array, behind: Array, groups: Array | None = None) -> Lead:
     differences = np.asarray(ahead) - np.asarray(behind)
     centred = differences - differences.mean()
     variance = centred @ centred
-    if groups is not None and np.count_nonzero(np.bincount(groups)) >= _FEWEST_GROUPS:
+    if groups is not None and np.count_nonzero(np.bincount(groups)) >= FEWEST_GROUPS:
         variance = max(variance, (np.bincount(groups, centred) ** 2).sum())
     return Lead(float(differences.sum()), math.sqrt(variance), len(differences))
 
 
 @dataclass(frozen=True, eq=False)
 class Standing:
-    """How one entry did. One that was dropped early has the lead that it was dropped by."""
+    """How one entry did. If it was dropped early, `dropped_by` is the leader's lead at the time."""
 
     name: str
     kind: str
@@ -67,6 +69,7 @@ class Standing:
 
 
 def ranked(standings: Sequence[Standing], groups: Array) -> pd.DataFrame:
+    """The table that `Comparison` describes."""
     terms = {s.name: s.terms for s in standings if s.terms is not None and not s.dropped_by}
     leader = max(terms, key=lambda name: terms[name].sum())
     leads = {s.name: s.dropped_by or lead(terms[leader], terms[s.name], groups) for s in standings}

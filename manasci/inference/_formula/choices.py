@@ -1,91 +1,98 @@
-"""Coordinate search over whole numbers and categories."""
+"""Searching a formula's whole numbers and categories: on a grid, or by coordinate search."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, product
 
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.inference._formula.objective import Objective, State
 from manasci.inference._base.space import Space
+from manasci.inference._formula.objective import Objective, State
+from manasci.inference._tuning import MOST_CHOICES_TRIED, MOST_REFITTED_CHOICES
 
-_SMALL_GRID = 100
-_MOST_TRIED = 25  # Of one parameter's choices in one sweep.
-_FEW_CHOSEN = 4
 _MOST_SWEEPS = 200
 
+Move = dict[int, float]
+"""New values for some parameters, by their places in the point."""
 
-def is_exhaustive(space: Space, chosen: Array) -> bool:
-    return math.prod(int(high) + 1 for high in space.high[chosen]) <= _SMALL_GRID
 
+class ChoiceSearch:
+    """Changes the `chosen` parameters while that helps. `refit` tunes the continuous ones."""
 
-def search_choices(
-    objective: Objective, state: State, chosen: Array, refit: Callable[[State], State]
-) -> State:
-    """Change the `chosen` numbers while that helps. `refit` tunes the continuous ones."""
-    space = objective.space
-    numbers = np.flatnonzero(chosen).tolist()
-    # With few choices, each is judged at its own best continuous parameters. With many, the two
-    # kinds take turns.
-    each_refitted = len(numbers) <= _FEW_CHOSEN
-    best = refit(state)
-    seen = {tuple(best.point[numbers])}
+    def __init__(
+        self, objective: Objective, state: State, chosen: Array, refit: Callable[[State], State]
+    ) -> None:
+        self._objective, self._space, self._refit = objective, objective.space, refit
+        self._places = np.flatnonzero(chosen).tolist()
+        self._ordered = chosen & self._space.ordered
+        # With few choices, each is judged at its own best continuous parameters. With many, the two
+        # kinds take turns.
+        self._refits_each = len(self._places) <= MOST_REFITTED_CHOICES
+        self._best = refit(state)
+        self._seen = {tuple(self._best.point[self._places])}
 
-    def improved_by(moves: Iterable[dict[int, float]]) -> bool:
-        nonlocal best
-        before = best
+    def on_a_grid(self) -> State:
+        """Try every combination of the choices."""
+        grid = product(*(range(int(high) + 1) for high in self._space.high[self._places]))
+        self._improves(dict(zip(self._places, corner, strict=True)) for corner in grid)
+        return self._best
+
+    def by_coordinates(self) -> State:
+        """Try small moves, and larger ones only when no small one helps."""
+        for _ in range(_MOST_SWEEPS):
+            if not any(self._improves(kind()) for kind in (self._steps, self._ridges, self._leaps)):
+                break
+            self._best = self._refit(self._best)
+        return self._best
+
+    def _improves(self, moves: Iterable[Move]) -> bool:
+        """Make each move that helps, and say whether any did."""
+        before = self._best
         for move in moves:
-            point = best.point.copy()
+            point = self._best.point.copy()
             point[list(move)] = list(move.values())
-            point = space.clip(point)
-            if tuple(point[numbers]) in seen:
+            point = self._space.clip(point)
+            if (choices := tuple(point[self._places])) in self._seen:
                 continue
-            seen.add(tuple(point[numbers]))
-            tried = objective.attempt(point)
-            if each_refitted and tried.value > -np.inf:
-                tried = refit(tried)
-            if tried.value > best.value:
-                best = tried
-        return best is not before
+            self._seen.add(choices)
+            tried = self._objective.attempt(point)
+            if self._refits_each and tried.value > -np.inf:
+                tried = self._refit(tried)
+            if tried.value > self._best.value:
+                self._best = tried
+        return self._best is not before
 
-    def shifted(places: Iterable[int], shifts: Iterable[int]) -> dict[int, float]:
-        return {i: best.point[i] + shift for i, shift in zip(places, shifts, strict=False)}
+    def _steps(self) -> Iterator[Move]:
+        """One whole number goes up or down by one."""
+        for place, shift in product(np.flatnonzero(self._ordered).tolist(), (1, -1)):
+            yield self._shifted([place], [shift])
 
-    def steps() -> Iterator[dict[int, float]]:
-        for number, shift in product(np.flatnonzero(chosen & space.ordered).tolist(), (1, -1)):
-            yield shifted([number], [shift])
-
-    def leaps() -> Iterator[dict[int, float]]:
-        for number in numbers:
-            yield from ({number: choice} for choice in choices_to_try(space, number))
-
-    def together() -> Iterator[dict[int, float]]:
-        """Moves along the ridges on which changing any one parameter loses."""
-        ordered = chosen & space.ordered
+    def _ridges(self) -> Iterator[Move]:
+        """Several whole numbers move together, where a change of any one alone would lose."""
+        space, ordered = self._space, self._ordered
         arrays = [np.arange(space.size)[place][ordered[place]] for place in space.slices.values()]
         for places, shift in product([*arrays, np.flatnonzero(ordered)], (1, -1, 2, -2)):
-            yield shifted(places, [shift] * len(places))
+            yield self._shifted(places, [shift] * len(places))
             # Stats often matter by their ratios, so also stretch them all by one factor.
             factor = 1.25**shift
-            yield {i: np.rint((best.point[i] + 1) * factor) - 1 for i in places}
-        if each_refitted:
+            yield {i: np.rint((self._best.point[i] + 1) * factor) - 1 for i in places}
+        if self._refits_each:
             for pair in combinations(np.flatnonzero(ordered).tolist(), 2):
-                yield from (shifted(pair, shifts) for shifts in product((1, -1, 2, -2), repeat=2))
+                for shifts in product((1, -1, 2, -2), repeat=2):
+                    yield self._shifted(pair, shifts)
 
-    if is_exhaustive(space, chosen):
-        grid = product(*(range(int(high) + 1) for high in space.high[numbers]))
-        improved_by(dict(zip(numbers, corner, strict=True)) for corner in grid)
-        return best
-    for _ in range(_MOST_SWEEPS):
-        if not (improved_by(steps()) or improved_by(together()) or improved_by(leaps())):
-            break
-        best = refit(best)
-    return best
+    def _leaps(self) -> Iterator[Move]:
+        """One parameter takes any of its other values."""
+        for place in self._places:
+            yield from ({place: choice} for choice in choices_to_try(self._space, place))
+
+    def _shifted(self, places: Iterable[int], shifts: Iterable[int]) -> Move:
+        return {i: self._best.point[i] + shift for i, shift in zip(places, shifts, strict=False)}
 
 
 def choices_to_try(space: Space, number: int) -> Array:
+    """Every choice of one parameter, or evenly spaced ones from a long range."""
     count = int(space.high[number]) + 1
-    if space.ordered[number] and count > _MOST_TRIED:
-        return np.linspace(0, count - 1, _MOST_TRIED).round()
+    if space.ordered[number] and count > MOST_CHOICES_TRIED:
+        return np.linspace(0, count - 1, MOST_CHOICES_TRIED).round()
     return np.arange(count, dtype=float)

@@ -8,9 +8,9 @@ import numpy as np
 
 from manasci._numbers import Array
 from manasci.inference._base.monitor import Monitor
-from manasci.inference._formula.predictor import Jacobian, OutOfRange, Predictor, dense, scaled_rows
 from manasci.inference._base.sample import Sample
 from manasci.inference._base.specification import Specification
+from manasci.inference._formula.predictor import Jacobian, OutOfRange, Predictor, dense, scaled_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,10 @@ class State:
 
 
 class Objective:
-    """With `screening`, the model's approximation takes its place throughout."""
+    """The function that a search maximises: the log-likelihood plus the log prior.
+
+    With `screening`, the model's approximation takes the model's place throughout.
+    """
 
     def __init__(
         self,
@@ -42,7 +45,7 @@ class Objective:
         self.best: State | None = None  # For a search that is cut short.
 
     def stand_in(self, state: State) -> Self:
-        """The model's approximation, shifted to be exact at this state; or, if none, the model."""
+        """A cheap objective that agrees with this one at the state, if the model has one."""
         if not self.model._approximation or self.screening:
             return self
         link, guide = self.likelihood.link, copy(self)
@@ -61,6 +64,7 @@ class Objective:
         )
 
     def noted(self, state: State) -> State:
+        """Remember the state and report it, if it is the best so far."""
         if self.best is None or state.value > self.best.value:
             self.best = state
             if self.likelihood.width == 1:

@@ -24,6 +24,8 @@ class OutOfRange(InputError):
 
 
 class Predictor:
+    """Calls a model's function on fixed rows, and checks what it returns."""
+
     def __init__(self, model: Specification, rows: Any, monitor: Monitor | None = None) -> None:
         self.model, self.rows, self.monitor = model, rows, monitor or Monitor()
         self._step = _FINE_STEP
@@ -40,7 +42,7 @@ class Predictor:
         return self._checked(self.call(function or self.model._function, point), point)
 
     def jacobian(self, point: Array, mean: Array, free: Array) -> Jacobian:
-        """`mean` is the mean at the point. Columns that are not `free` may be left at zero."""
+        """The Jacobian at a point whose `mean` is known. Only its `free` columns need be right."""
         if self.model._jacobian:
             return self._given_jacobian(self.model._jacobian, point, mean)
         return self.differences(point, mean, free, approximate=False)

@@ -10,14 +10,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from manasci._numbers import Array
+from manasci.inference._base.bounded_step import bounded_maximum
 from manasci.inference._formula.objective import Objective, State
 from manasci.inference._formula.predictor import Jacobian
+from manasci.inference._tuning import SHARE_OF_DEFICIT
 
 _MOST_STEPS = 100
 _MOST_SHRINKS = 12
 _LEAST_DAMPING = 1e-9
 _HALF_AN_ERROR = 0.5  # The gain of a step of one standard error.
-SHARE_OF_DEFICIT = 1 / 15  # A model far behind another need not be fitted finely.
 
 JacobianRule = Callable[[State], Jacobian]
 
@@ -97,30 +98,3 @@ def damped_step(
     curvature = information + np.diag(ridge)
     step = bounded_maximum(gradient, curvature, space.low - point, space.high - point, free)
     return step, float(gradient @ step - step @ curvature @ step / 2)
-
-
-def bounded_maximum(
-    gradient: Array, curvature: Array, low: Array, high: Array, free: Array
-) -> Array:
-    """The d between `low` and `high` that maximises g'd - d'Cd / 2, by the active-set method."""
-    step = np.zeros(len(gradient))
-    moving = free & ~((low >= 0) & (gradient < 0)) & ~((high <= 0) & (gradient > 0))
-    for _ in range(2 * len(gradient) + 2):
-        direction = np.zeros(len(step))
-        pull = gradient - curvature @ step
-        direction[moving] = np.linalg.solve(curvature[np.ix_(moving, moving)], pull[moving])
-        limit = np.where(direction > 0, high, low)
-        room = np.divide(limit - step, direction, out=np.ones(len(step)), where=direction != 0)
-        share = room.min(initial=1)
-        step += share * direction
-        if share < 1:
-            stopped = room <= share
-            step[stopped] = limit[stopped]
-            moving &= ~stopped
-            continue
-        pull = gradient - curvature @ step
-        released = free & ~moving & np.where(step <= low, pull > 0, pull < 0)
-        if not released.any():
-            break
-        moving |= released
-    return step

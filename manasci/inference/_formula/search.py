@@ -1,35 +1,45 @@
-"""Finding a model's best parameters: which optimiser to use, and when to start again."""
+"""Finding a formula's best parameters: running the methods in turn, and starting again."""
 
 import numpy as np
 
 from manasci._numbers import Array, seeded
-from manasci.inference._formula.choices import is_exhaustive, search_choices
+from manasci.inference._formula.choices import ChoiceSearch
 from manasci.inference._formula.jumps import cross_jumps
 from manasci.inference._formula.objective import Objective, State
 from manasci.inference._formula.predictor import Jacobian, dense
 from manasci.inference._formula.scoring import (
-    SHARE_OF_DEFICIT,
     JacobianRule,
     Optimum,
     fisher_scoring,
 )
-
-ROUGH = 0.5  # The tolerance of a fit that only has to show whether a model is in the running.
-SAME_OPTIMUM = 1.0  # Two searches that end this close in log-likelihood found the same thing.
-_MANY_PARAMETERS = 40
-_FEWEST_RESTARTS, _MOST_RESTARTS = 3, 10
-_ENOUGH_SIGHTINGS = 3
-_FEW_PARAMETERS, _STARTS_SCREENED = 6, 20
-_POOR_APPROXIMATION = 3  # A gain that the approximate Jacobian predicts and cannot deliver.
-_FAR_BEHIND = 30
+from manasci.inference._methods import (
+    FOR_CHOICES,
+    FOR_CONTINUOUS,
+    Problem,
+    SearchMethod,
+    methods_for,
+)
+from manasci.inference._tuning import (
+    ENOUGH_SIGHTINGS,
+    FAR_BEHIND,
+    FEW_TO_SEARCH,
+    FEWEST_RESTARTS,
+    MOST_RESTARTS,
+    POOR_APPROXIMATION,
+    ROUGH,
+    SAME_OPTIMUM,
+    SHARE_OF_DEFICIT,
+    STARTS_SCREENED,
+)
 
 
 class Search:
-    """Maximises one objective. An approximation gives the Jacobian, unless told otherwise."""
+    """Maximises one objective. `methods` lists the methods that it has used so far."""
 
     def __init__(self, objective: Objective, to_beat: float = -np.inf) -> None:
         self.objective, self.space, self.model = objective, objective.space, objective.model
         self.to_beat = to_beat
+        self.methods: list[SearchMethod] = []
         # Where the exact Jacobian was last taken, and what it added to the approximate one.
         self.anchor: tuple[Array, Jacobian] | None = None
 
@@ -42,7 +52,15 @@ class Search:
         exact: bool = False,
         cold: bool = False,
     ) -> Optimum:
-        """The optimum above `point`. `cold` says that the point may be far from it."""
+        """Climb from a point to an optimum.
+
+        Args:
+            point: Where to start.
+            tolerance: Stop when a further step would gain less log-likelihood than this.
+            held: Which parameters must stay as they are.
+            exact: Whether to end on the model's own Jacobian, and not on its approximation's.
+            cold: Whether the start may be far away. If so, any approximation is climbed first.
+        """
         objective, space = self.objective, self.space
         movable = np.ones(space.size, dtype=bool) if held is None else ~held
         free = movable & space.continuous
@@ -52,8 +70,9 @@ class Search:
             ).state.point
         state = objective.at(point)
         if (chosen := movable & space.discrete).any():
-            state = search_choices(objective, state, chosen, lambda start: self._refit(start, free))
+            state = self._choose(state, chosen, free)
         if (jumping := free & space.jumps).any():
+            self.methods.append(SearchMethod.WALK)
             enough = max(ROUGH / 2, (self.to_beat - state.value) * SHARE_OF_DEFICIT)
             jacobian = self._jacobian_rule(free, exact=False)
             state, free = cross_jumps(objective, state, jacobian, free, enough), free & ~jumping
@@ -62,13 +81,13 @@ class Search:
     def restarts(self, point: Array, seed: int) -> list[State]:
         """The ends of rough searches from `point` and from random starts, best first."""
         asked, random = self.model._restarts, seeded(seed)
-        most = _MOST_RESTARTS if asked is None else asked
+        most = MOST_RESTARTS if asked is None else asked
         ends = [self.maximise(point, ROUGH / 5, cold=True).state]
         for done in range(most):
             sightings = sum(end.value > ends[0].value - SAME_OPTIMUM for end in ends)
-            if asked is None and done >= _FEWEST_RESTARTS and sightings >= _ENOUGH_SIGHTINGS:
+            if asked is None and done >= FEWEST_RESTARTS and sightings >= ENOUGH_SIGHTINGS:
                 break
-            count = _STARTS_SCREENED if self.space.size <= _FEW_PARAMETERS else 1
+            count = STARTS_SCREENED if self.space.size <= FEW_TO_SEARCH else 1
             starts = [self.objective.attempt(self.space.random_point(random)) for _ in range(count)]
             start = max(starts, key=lambda state: state.value)
             if start.value > -np.inf:
@@ -80,7 +99,7 @@ class Search:
         space = self.space
         if self.model._restarts is not None or not space.size:
             return bool(self.model._restarts and space.size)
-        if space.discrete.all() and is_exhaustive(space, space.discrete):
+        if space.discrete.all() and Problem(space, space.discrete).fits_a_grid:
             return False
         return bool(space.discrete.any()) or not self._is_linear()
 
@@ -106,25 +125,38 @@ class Search:
             model._traceable = can_trace(self.objective)
         return bool(model._traceable)
 
-    def _refit(self, state: State, free: Array) -> State:
-        return self._tune(state, free, ROUGH).state
+    def _choose(self, state: State, chosen: Array, free: Array) -> State:
+        """Maximise over the `chosen` parameters, with the `free` continuous ones following."""
+        (method,) = methods_for(Problem(self.space, chosen), FOR_CHOICES)
+        self.methods.append(method)
+        search = ChoiceSearch(
+            self.objective, state, chosen, lambda start: self._tune(start, free, ROUGH).state
+        )
+        return search.on_a_grid() if method == SearchMethod.GRID else search.by_coordinates()
 
     def _tune(self, state: State, free: Array, tolerance: float, exact: bool = False) -> Optimum:
         """Maximise over the continuous parameters alone."""
-        if not free.any():
-            return Optimum(state, True)
-        if free.sum() > _MANY_PARAMETERS and self._is_traceable():
-            from manasci.inference._formula.autodiff import lbfgs
-
-            optimum = lbfgs(self.objective, state, free, tolerance)
+        optimum = Optimum(state, converged=not free.any())
+        problem = Problem(self.space, free, is_traceable=self._is_traceable)
+        for method in methods_for(problem, FOR_CONTINUOUS):
             if optimum.converged:
-                return optimum
-            state = optimum.state
+                break
+            self.methods.append(method)
+            if method == SearchMethod.LBFGS:
+                from manasci.inference._formula.autodiff import lbfgs
+
+                optimum = lbfgs(self.objective, optimum.state, free, tolerance)
+            else:
+                optimum = self._score_in_stages(optimum.state, free, tolerance, exact)
+        return optimum
+
+    def _score_in_stages(self, state: State, free: Array, tolerance: float, exact: bool) -> Optimum:
+        """Fisher scoring on any approximation's Jacobian, and then on the exact one if need be."""
         if not self.model._approximation:
             return self._score(state, free, tolerance)
         if not (exact and self.anchor):
             optimum = self._score(state, free, max(tolerance, ROUGH) if exact else tolerance)
-            is_misled = optimum.gain > _POOR_APPROXIMATION and not self.objective.screening
+            is_misled = optimum.gain > POOR_APPROXIMATION and not self.objective.screening
             if not exact and not (
                 is_misled and not optimum.converged and self._is_in_the_running(optimum)
             ):
@@ -174,7 +206,7 @@ class Search:
         return corrected
 
     def _is_in_the_running(self, optimum: Optimum) -> bool:
-        return optimum.state.value > self.to_beat - _FAR_BEHIND
+        return optimum.state.value > self.to_beat - FAR_BEHIND
 
 
 def screening_size(numbers: int) -> int:

@@ -7,13 +7,11 @@ import numpy as np
 
 from manasci._numbers import Array
 from manasci.inference._base.likelihood import expected_result
+from manasci.inference._base.sample import Sample, take
 from manasci.inference._formula.objective import Objective, State
 from manasci.inference._formula.predictor import Jacobian, Predictor
-from manasci.inference._base.sample import Sample, take
 from manasci.inference._formula.scoring import damped_step
-
-_LINEAR_ENOUGH = 0.03  # A typical change in log-odds so small that its square does not matter.
-_WILD = 2  # A change in one row's log-odds that comes of a slope taken across a kink.
+from manasci.inference._tuning import LINEAR_ENOUGH, WILD_CHANGE
 
 
 def by_refitting(predict: Callable[[Sample, Any], Array], sample: Sample) -> Array:
@@ -44,8 +42,8 @@ def by_one_step(
         change = (jacobian @ step)[cells]
         mean[cells] = likelihood.inverse_link(likelihood.link(state.mean[cells]) + change)
         replayed = held.copy()
-        if not (exact and np.sqrt(np.mean(change**2)) > _LINEAR_ENOUGH):
-            replayed[held] = np.abs(change).reshape(likelihood.width, -1).max(axis=0) > _WILD
+        if not (exact and np.sqrt(np.mean(change**2)) > LINEAR_ENOUGH):
+            replayed[held] = np.abs(change).reshape(likelihood.width, -1).max(axis=0) > WILD_CHANGE
         if replayed.any():
             predictor = Predictor(objective.model, take(sample.rows, np.flatnonzero(replayed)))
             cells = np.tile(replayed, likelihood.width)

@@ -11,27 +11,33 @@ import numpy as np
 
 from manasci._numbers import Array
 from manasci.inference._base.sample import take
-from manasci.inference._simulation.plays import Batch, Log, play
-from manasci.inference._simulation.sensitivity import Sensitivity
 from manasci.inference._base.space import Space
+from manasci.inference._simulation.plays import Log, PlayBatch, play
+from manasci.inference._simulation.sensitivity import Sensitivity
+from manasci.inference._tuning import (
+    ANNEALING_PATIENCE,
+    ANNEALING_SWEEPS,
+    BRIER_ROWS,
+    FINE_SWEEPS,
+    HEDGING,
+    LITTLE_LUCK,
+    MOVES_PER_PARAMETER,
+    TEMPERATURE,
+    UPSET_ROWS,
+)
 
-_ROWS, _FINE_ROWS = 1_800, 2_500
-_MOVES_PER_PARAMETER = 3
-_MOST_SWEEPS, _FINE_SWEEPS = 240, 20
-_SWEEPS_PER_CHECK, _PATIENCE = 4, 8
-_TEMPERATURE = 0.005  # In standard deviations of the residuals. Fresh rows add heat of their own.
-_HEDGING = 0.4  # At 1 the first stage would count errors, and at 0 it would ignore false upsets.
+_SWEEPS_PER_CHECK = 4
 _JUDGE_GAMES = 40_000
-_LITTLE_LUCK = 0.25  # The share of games that end otherwise when they are played again.
 
 Loss = Callable[[Array], float]
 
 
-def suits_annealing(log: Log) -> bool:
+def has_little_luck(log: Log) -> bool:
+    """Whether, at random points, a game mostly ends the same way when it is played again."""
     space, batch, random = log.model._space, log.batch(3_000, 2), np.random.RandomState(0)
     shares = np.array([batch.shares(space.random_point(random), seed) for seed in range(5)])
     luck = 2 * np.mean(shares * (1 - shares)) * batch.plays / (batch.plays - 1)
-    return bool(luck < _LITTLE_LUCK)
+    return bool(luck < LITTLE_LUCK)
 
 
 class Annealing:
@@ -44,25 +50,25 @@ class Annealing:
         losses = self._losses = self._losses or _Losses(Sensitivity.of(log))
         judge, random = log.batch(_JUDGE_GAMES, 2), np.random.RandomState(seed)
         best, least, idle = point, np.inf, 0
-        for _ in range(_MOST_SWEEPS // _SWEEPS_PER_CHECK):
+        for _ in range(ANNEALING_SWEEPS // _SWEEPS_PER_CHECK):
             for _ in range(_SWEEPS_PER_CHECK):
-                point = losses.sweep(point, losses.upsets, _TEMPERATURE, random)
+                point = losses.sweep(point, losses.upsets, TEMPERATURE, random)
             idle += 1
             if (loss := _judged(judge, point, seed)) < least:
                 best, least, idle = point, loss, 0
                 yield best
             # The right numbers come all at once, at any time, and then they beat the pilot.
-            if idle == _PATIENCE and losses.beats_pilot(best):
+            if idle == ANNEALING_PATIENCE and losses.beats_pilot(best):
                 break
         point = best
-        for _ in range(_FINE_SWEEPS):
+        for _ in range(FINE_SWEEPS):
             point = losses.sweep(point, losses.brier, 0, random)
             if (loss := _judged(judge, point, seed)) < least:
                 least = loss
                 yield point
 
 
-def _judged(judge: Batch, point: Array, seed: tuple[int, int]) -> float:
+def _judged(judge: PlayBatch, point: Array, seed: tuple[int, int]) -> float:
     loss = float(judge.losses(point, 0).sum() / judge.total.sum())
     judge.report(f"{judge.model.name}, start {seed[1] + 1}", loss)
     return loss
@@ -90,7 +96,7 @@ class _Losses:
             block, relevance = self._blocks[at]
             loss = loss_on(self._closeness * relevance, random)
             least, seen = loss(point), {point.tobytes()}
-            for _ in range(_MOVES_PER_PARAMETER * len(block)):
+            for _ in range(MOVES_PER_PARAMETER * len(block)):
                 moved = _neighbour(self._batch.model._space, point, block, random)
                 if moved.tobytes() not in seen:
                     seen.add(moved.tobytes())
@@ -104,11 +110,11 @@ class _Losses:
         The rows are a local case-control sample (Fithian and Hastie, 2014), weighted back.
         """
         surprise = np.abs(self._residual) + 0.05
-        at = _drawn(weights * surprise, _ROWS, random)
+        at = _drawn(weights * surprise, UPSET_ROWS, random)
         root = np.sqrt(1 / surprise[at] / np.sum(1 / surprise[at]))
         basis = np.linalg.qr(self._features[at] * root[:, None])[0].T
         residual, effects = root * self._residual[at], basis @ (root * self._share[at])
-        spread = np.linalg.norm(root * residual) * np.sqrt(_ROWS) + 0.01
+        spread = np.linalg.norm(root * residual) * np.sqrt(UPSET_ROWS) + 0.01
         residual -= basis.T @ (basis @ residual)
         rows, draws = take(self._batch.rows, at), random.randint(2**31)
 
@@ -116,12 +122,12 @@ class _Losses:
             won = root * self._play(rows, 1, point, draws)
             own = basis @ won
             error, rest = (own - effects) @ (own - effects), won @ won - own @ own
-            return float((error - 2 * residual @ won + _HEDGING * rest) / spread)
+            return float((error - 2 * residual @ won + HEDGING * rest) / spread)
 
         return loss
 
     def brier(self, weights: Array, random: np.random.RandomState) -> Loss:
-        at = _drawn(weights, _FINE_ROWS, random)
+        at = _drawn(weights, BRIER_ROWS, random)
         rows, draws = take(self._batch.rows, at), random.randint(2**31)
         return lambda point: float(
             _brier(self._share[at], self._play(rows, 2, point, draws)).mean()

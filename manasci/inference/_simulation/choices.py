@@ -6,20 +6,28 @@ from itertools import count, product
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.inference._formula.choices import is_exhaustive
-from manasci.inference._simulation.plays import Batch, gap
 from manasci.inference._base.space import Space
 from manasci.inference._base.uncertainty import TIED
+from manasci.inference._methods import Problem
+from manasci.inference._simulation.plays import PlayBatch, gap
+from manasci.inference._tuning import HOPELESS_CHOICE, SURE_GAIN
 
-_SURE = 3  # Standard errors of the noise, for one of many comparisons.
-_HOPELESS = 5  # In log-likelihood.
 _MOST_ROUNDS = 30
 
 
 def settle_choices(
-    ladder: list[Batch], point: Array, compensate: Callable[[Array], Array] | None = None
+    ladder: list[PlayBatch], point: Array, compensate: Callable[[Array], Array] | None = None
 ) -> Iterator[tuple[Array, dict[int, Array] | None]]:
-    """Each better point, and at the end also the log-likelihood lost by each other choice."""
+    """Change choices for as long as a change clearly helps.
+
+    Args:
+        ladder: Ever larger batches. A rival that is clearly worse on one is not tried on the next.
+        point: Where to start.
+        compensate: Moves a rival's continuous parameters to suit its choices.
+
+    Yields:
+        Each better point. The last comes with the log-likelihood that each choice would lose.
+    """
     space, chosen = ladder[0].model._space, np.flatnonzero(ladder[0].model._space.discrete).tolist()
     for seed in range(1, _MOST_ROUNDS):
         tried: dict[tuple[float, ...], float] = {tuple(point): 0}
@@ -32,7 +40,7 @@ def settle_choices(
                 yield point, {at: _losses(space, at, tried) for at in chosen}
                 return
             gaps, noises = _race(ladder, point, rivals, seed)
-            if (better := np.flatnonzero(gaps < -_SURE * noises - 0.5)).size:
+            if (better := np.flatnonzero(gaps < -SURE_GAIN * noises - 0.5)).size:
                 point = _combined(
                     ladder, point, [rivals[at] for at in better[gaps[better].argsort()]]
                 )
@@ -43,12 +51,12 @@ def settle_choices(
                 _moved(space, point, [at], sign * distance)
                 for at, sign in product(chosen, (1, -1))
                 if tried.get(tuple(_moved(space, point, [at], sign * distance // 2)), np.inf)
-                < _HOPELESS
+                < HOPELESS_CHOICE
             ]
         yield point, None
 
 
-def ties(ladder: list[Batch], point: Array, others: Sequence[Array]) -> list[Array]:
+def ties(ladder: list[PlayBatch], point: Array, others: Sequence[Array]) -> list[Array]:
     """Those of the others that have other choices, and may fit as well."""
     chosen = ladder[0].model._space.discrete
     if not (rivals := [other for other in others if np.any((other != point)[chosen])]):
@@ -58,9 +66,10 @@ def ties(ladder: list[Batch], point: Array, others: Sequence[Array]) -> list[Arr
 
 
 def _first_rivals(space: Space, point: Array) -> list[Array]:
+    """The points that differ a little from this one in their choices."""
     chosen = np.flatnonzero(space.discrete)
     rivals = []
-    if is_exhaustive(space, space.discrete):
+    if Problem(space, space.discrete).fits_a_grid:
         for corner in product(*(range(int(high) + 1) for high in space.high[chosen])):
             rivals.append(_moved(space, point, chosen, np.array(corner) - point[chosen]))
     for at in chosen.tolist():
@@ -82,20 +91,22 @@ def _moved(
     return space.clip(moved)
 
 
-def _race(ladder: list[Batch], point: Array, rivals: list[Array], seed: int) -> tuple[Array, Array]:
+def _race(
+    ladder: list[PlayBatch], point: Array, rivals: list[Array], seed: int
+) -> tuple[Array, Array]:
     """Each rival's excess loss and its noise, on the largest batch that it reached."""
     gaps, noises = np.zeros((2, len(rivals)))
     for batch in ladder:
         reference = batch.twice(point, seed)
         batch.report(batch.model.name, reference.sum() / 2 / batch.total.sum())
-        for at in np.flatnonzero(gaps < 2.5 * noises + _HOPELESS):
+        for at in np.flatnonzero(gaps < 2.5 * noises + HOPELESS_CHOICE):
             gaps[at], noises[at] = gap(batch.twice(rivals[at], seed), reference)
-        if np.any(gaps < -_SURE * noises - _HOPELESS):
+        if np.any(gaps < -SURE_GAIN * noises - HOPELESS_CHOICE):
             break
     return gaps, noises
 
 
-def _combined(ladder: list[Batch], point: Array, better: list[Array]) -> Array:
+def _combined(ladder: list[PlayBatch], point: Array, better: list[Array]) -> Array:
     """The best rival, with the changes of the next best too if that is better still."""
     merged = better[0]
     for rival in better[1:]:

@@ -10,12 +10,10 @@ import numpy as np
 
 from manasci._numbers import Array
 from manasci.inference._simulation.plays import Log, gap
+from manasci.inference._tuning import EVOLUTION_GAMES, EVOLUTION_PATIENCE, MOST_FOR_FULL_CMA
 
-_STAGES = 3_000, 12_000  # Games for each member of the population.
 _JUDGE_GAMES = 20_000
-_PATIENCE = 4
 _MOST_CHECKS = 60
-_MANY_PARAMETERS = 100
 
 
 def evolve(log: Log, start: Array, seed: tuple[int, int]) -> Iterator[Array]:
@@ -40,7 +38,7 @@ def evolve(log: Log, start: Array, seed: tuple[int, int]) -> Iterator[Array]:
         )
         return space.clip(np.where(space.discrete, np.rint(point), point))
 
-    method = cmaes.CMA if space.size <= _MANY_PARAMETERS else cmaes.SepCMA
+    method = cmaes.CMA if space.size <= MOST_FOR_FULL_CMA else cmaes.SepCMA
     population = 2 * (4 + int(3 * np.log(space.size)))
     optimiser = method(
         np.zeros(space.size), 1.0, seed=int(random.integers(2**31)), population_size=population
@@ -48,7 +46,7 @@ def evolve(log: Log, start: Array, seed: tuple[int, int]) -> Iterator[Array]:
     judge = log.batch(_JUDGE_GAMES)
     best = judge.twice(start, 0)
     # Moments finish continuous parameters with far fewer plays.
-    for games in _STAGES if space.discrete.any() else _STAGES[:1]:
+    for games in EVOLUTION_GAMES if space.discrete.any() else EVOLUTION_GAMES[:1]:
         idle = 0
         for _ in range(_MOST_CHECKS):
             for _ in range(max(4, space.size // 3)):
@@ -65,5 +63,5 @@ def evolve(log: Log, start: Array, seed: tuple[int, int]) -> Iterator[Array]:
             if excess < 0:
                 best = losses
                 yield point
-            if idle >= _PATIENCE:
+            if idle >= EVOLUTION_PATIENCE:
                 break

@@ -12,25 +12,37 @@ from functools import cache
 import numpy as np
 
 from manasci._numbers import Array
-from manasci.inference._formula.scoring import bounded_maximum
-from manasci.inference._simulation.plays import Batch, Log
-from manasci.inference._base.space import Space
+from manasci.inference._base.bounded_step import bounded_maximum
 from manasci.inference._base.uncertainty import BOUNDLESS, root_of_inverse
+from manasci.inference._methods import nearly_continuous
+from manasci.inference._simulation.plays import Log, PlayBatch
+from manasci.inference._tuning import (
+    FEWEST_GROUPS,
+    PLATEAU_SHARE,
+    RELAXED_GAMES,
+    STEP_EFFECT,
+    STRAIGHT_SHARE,
+    WIDEST_STEP,
+)
 
-_EFFECT = 0.07  # The typical change in chance over a finite difference. Less would be mostly noise.
-_WIDEST = 3  # In scales.
 _SMALL_BATCH = 50_000
 _MOST_ROUNDS, _MOST_STEPS = 8, 6
 _MORE_PLAYS = 4  # For the last residuals, which are played only once.
-_STRAIGHT, _FLAT = 0.75, 0.45  # Shares of the expected effect of a move.
-_LONG_RANGE = 15
-_RELAXED_GAMES = [40_000] * 8 + [120_000] * 5  # In each evaluation of each round.
-_FEWEST_GROUPS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
-    """`influence` turns the residual of each of the batch's `kinds` into a change of the point."""
+class MomentSolution:
+    """The continuous parameters that solve the moment conditions.
+
+    Attributes:
+        point: The estimates.
+        root: A square root of their covariance.
+        flat: Which parameters have no effect that the data can see.
+        converged: Whether Newton's method settled.
+        kinds: The kinds of row that were played.
+        influence: Turns a residual for each of those kinds into a change of the point.
+        shares: For each of those kinds, the share of its plays that A won at the point.
+    """
 
     point: Array
     root: Array
@@ -39,11 +51,6 @@ class Solution:
     kinds: Array
     influence: Array
     shares: Array
-
-
-def nearly_continuous(space: Space) -> Array:
-    """Steps of one in a long range of whole numbers are too small to be raced against noise."""
-    return space.continuous | (space.ordered & (space.high >= _LONG_RANGE))
 
 
 def approach(log: Log, point: Array) -> Array:
@@ -64,10 +71,10 @@ def relax(log: Log, point: Array, seed: tuple[int, int]) -> Iterator[Array]:
     Newton's steps see through it but overshoot, so they are averaged, as by Robbins and Monro.
     """
     space, random, centre = log.model._space, np.random.default_rng(seed), point
-    judge, least = log.batch(_RELAXED_GAMES[-1], 8), np.inf
-    for turn, games in enumerate(_RELAXED_GAMES):
+    judge, least = log.batch(RELAXED_GAMES[-1], 8), np.inf
+    for turn, games in enumerate(RELAXED_GAMES):
         rounded = np.where(space.discrete, np.rint(centre), centre)
-        few, batch = (log.batch(each, 8, random) for each in (_RELAXED_GAMES[0], games))
+        few, batch = (log.batch(each, 8, random) for each in (RELAXED_GAMES[0], games))
         widths = _widths(few, rounded, space.continuous | space.ordered)
         target = _Moments(batch, rounded, widths, int(random.integers(2**31))).solved()
         centre = centre + (target - centre) / min(1 + turn / 3, 2.5)
@@ -91,8 +98,8 @@ def compensation(log: Log, point: Array) -> Callable[[Array], Array]:
     )
 
 
-def solve_moments(log: Log, point: Array) -> Solution:
-    """The same in full, from a point near the solution."""
+def solve_moments(log: Log, point: Array) -> MomentSolution:
+    """Solve the moment conditions on the full number of plays, from a point near the solution."""
     small, full = log.batch(min(log.most, 2 * _SMALL_BATCH), 8), log.batch(log.most, 2)
     directions = _Moments(
         small, point, _widths(small, point, log.model._space.continuous), _MOST_ROUNDS
@@ -104,25 +111,25 @@ def solve_moments(log: Log, point: Array) -> Solution:
     return moments.solution(point, log)
 
 
-def rms_change(batch: Batch, one: Array, other: Array) -> float:
+def rms_change(batch: PlayBatch, one: Array, other: Array) -> float:
     """The typical change in chance between two points. Two sets of draws cancel the noise."""
     first, second = (batch.shares(one, seed) - batch.shares(other, seed) for seed in range(2))
     return float(np.sqrt(max(np.average(first * second, weights=batch.total), 0)))
 
 
-def _widths(batch: Batch, point: Array, free: Array) -> Array:
+def _widths(batch: PlayBatch, point: Array, free: Array) -> Array:
     """A step for each parameter, one to a row, that has about the right effect."""
     space = batch.model._space
     few = replace(batch, plays=max(batch.plays // 4, 2))
     scale = np.where(space.discrete, space.high / 4, space.scale)
     steps = np.diag(np.where(space.step > 0, space.step, scale / 4))[free]
     widest = np.minimum(
-        _WIDEST * np.maximum(scale, np.abs(point) / 4), (space.high - space.low) / 2
+        WIDEST_STEP * np.maximum(scale, np.abs(point) / 4), (space.high - space.low) / 2
     )
     for step in steps:
         for _ in range(4 if space.step @ step == 0 else 0):
             found = rms_change(few, space.clip(point + step), space.clip(point - step)) / 2
-            factor = np.clip(_EFFECT / max(found, 1e-9), 1 / 4, 4)
+            factor = np.clip(STEP_EFFECT / max(found, 1e-9), 1 / 4, 4)
             step[:] = np.minimum(step * factor, widest)
             if 0.5 < factor < 2 or np.any((step > 0) & (step == widest)):
                 break
@@ -132,7 +139,7 @@ def _widths(batch: Batch, point: Array, free: Array) -> Array:
 class _Moments:
     """The moment conditions, linearised at a point along some directions, one to a row."""
 
-    def __init__(self, batch: Batch, point: Array, directions: Array, seed: int) -> None:
+    def __init__(self, batch: PlayBatch, point: Array, directions: Array, seed: int) -> None:
         space = self._space = batch.model._space
         self._batch, self._centre, self._seed, self._free = (
             batch,
@@ -194,11 +201,11 @@ class _Moments:
         directions = (vectors * stretch) @ vectors.T @ self._directions
         reach = (
             np.abs(directions[:, self._free])
-            / np.maximum(_WIDEST * self._space.scale, self._reach)[self._free]
+            / np.maximum(WIDEST_STEP * self._space.scale, self._reach)[self._free]
         )
         return directions / np.maximum(reach.max(axis=1, keepdims=True), 1)
 
-    def solution(self, point: Array, log: Log) -> Solution:
+    def solution(self, point: Array, log: Log) -> MomentSolution:
         space, batch = self._space, replace(self._batch, plays=_MORE_PLAYS * self._batch.plays)
         shares = batch.shares(point, (self._seed, 100))
         moments = self._instruments @ (batch.won - batch.total * shares)
@@ -214,7 +221,7 @@ class _Moments:
         root[flat] = 0
         root = np.hstack([root, np.diag(BOUNDLESS * space.scale)[:, flat]])
         influence[flat] = 0
-        return Solution(point, root, flat, self._is_settled, batch.kinds, influence, shares)
+        return MomentSolution(point, root, flat, self._is_settled, batch.kinds, influence, shares)
 
     def _on_plateau(self, point: Array, root: Array) -> Array:
         """Which parameters can move far, one way or the other, while the moments hardly notice."""
@@ -237,7 +244,8 @@ class _Moments:
             ridge = root @ root[at] / errors[at]
             flat[at] = errors[at] > 4 * self._reach[at] or any(
                 # A cheap long move clears most. The rest are tried at the interval's end.
-                effect(4 * step, 1) < _STRAIGHT and effect(2 * step, _MORE_PLAYS) < _FLAT
+                effect(4 * step, 1) < STRAIGHT_SHARE
+                and effect(2 * step, _MORE_PLAYS) < PLATEAU_SHARE
                 for step in (ridge, -ridge)
             )
         return flat
@@ -261,7 +269,7 @@ class _Moments:
         return float(np.abs(np.linalg.lstsq(self._directions.T, shift)[0]).max())
 
     @staticmethod
-    def _variances(batch: Batch, shares: Array) -> Array:
+    def _variances(batch: PlayBatch, shares: Array) -> Array:
         """Of each kind's residual, from the luck of its games and that of the plays."""
         squares = batch.won * (1 - shares) ** 2 + (batch.total - batch.won) * shares**2
         return squares * (batch.plays + batch.total) / (batch.plays + 1)
@@ -269,7 +277,7 @@ class _Moments:
     def _group_factor(self, log: Log, shares: Array) -> float:
         """How far the variance grows if the rows of a group err together."""
         sample = log.sample
-        if not _FEWEST_GROUPS <= len(np.unique(sample.groups)) < len(sample):
+        if not FEWEST_GROUPS <= len(np.unique(sample.groups)) < len(sample):
             return 1
         place = np.full(log.kind.max() + 1, -1)
         place[self._batch.kinds] = np.arange(len(shares))

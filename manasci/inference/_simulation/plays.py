@@ -14,12 +14,17 @@ from manasci._numbers import Array, seeded
 from manasci.inference._base.monitor import Monitor
 from manasci.inference._base.sample import Sample, require_order, take
 from manasci.inference._base.specification import Specification
+from manasci.inference._tuning import (
+    FEW_KINDS,
+    FEWEST_GAMES_PER_LOSS,
+    FIRST_RUNG,
+    MOST_GAMES_PER_LOSS,
+    PLAYS_PER_GAME,
+    RUNG_GROWTH,
+)
 
 _GAMES_IN_A_CALL = 40_000
-_PLAYS_PER_GAME = 32
-_FEWEST_GAMES, _MOST_GAMES = 200_000, 1_000_000  # Played in one full evaluation.
-_FIRST_RUNG, _GROWTH = 20_000, 4
-_FEW_KINDS, _TRIAL_ROWS, _TRIAL_POINTS = 500, 10_000, 5
+_TRIAL_ROWS, _TRIAL_POINTS = 10_000, 5
 
 
 def play(
@@ -71,13 +76,14 @@ def kinds_of(model: Specification, rows: Any, point: Array) -> tuple[Array, Arra
     if isinstance(rows, pd.DataFrame):
         with contextlib.suppress(TypeError):  # Cells such as lists cannot be compared.
             kind = _numbered(rows)
-            if kind.max() > _FEW_KINDS:
+            if kind.max() > FEW_KINDS:
                 kind = _numbered(rows.loc[:, _columns_read(model, rows, point)])
     _, first, kind = np.unique(kind, return_index=True, return_inverse=True)
     return kind, first
 
 
 def _numbered(rows: pd.DataFrame) -> Array:
+    """A number for each row, which equal rows share."""
     kind = np.zeros(len(rows), dtype=np.int64)
     for _, values in rows.items():
         codes = pd.factorize(values, use_na_sentinel=False)[0]
@@ -112,7 +118,7 @@ def _columns_read(model: Specification, rows: pd.DataFrame, point: Array) -> lis
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class PlayBatch:
     """Some kinds of row, each with the games that A `won` in the log, out of its `total`."""
 
     model: Specification
@@ -155,19 +161,24 @@ class Batch:
 
 
 def gap(losses: Array, reference: Array) -> tuple[float, float]:
-    """How much more the first of two results of `Batch.twice` loses, and the noise in that."""
+    """How much more the first of two results of `PlayBatch.twice` loses, and the noise in that."""
     first, second = losses - reference
     return float(first.sum() + second.sum()) / 2, float(np.linalg.norm(first - second)) / 2
 
 
 class Log:
-    """A sample as kinds of row, from which batches of any cost are drawn."""
+    """A sample whose rows are sorted into kinds, from which batches of any cost are drawn.
+
+    Attributes:
+        kind: Each row's kind. Rows of one kind look alike to the simulator.
+        most: How many games are played in one full evaluation of the loss.
+    """
 
     def __init__(
         self, model: Specification, sample: Sample, point: Array, monitor: Monitor
     ) -> None:
         self.model, self.sample, self.monitor = model, sample, monitor
-        trial = take(sample.rows, np.arange(_FEW_KINDS) % len(sample))
+        trial = take(sample.rows, np.arange(FEW_KINDS) % len(sample))
         if np.any(play(model, trial, 1, point, 0) != play(model, trial, 1, point, 0)):
             raise InputError(
                 f"{model.name} gave two different results from the same draws. Take every "
@@ -177,10 +188,12 @@ class Log:
         self._won = np.bincount(self.kind, sample.weights * sample.won)
         self._total = np.bincount(self.kind, sample.weights)
         self._order = seeded(0).permutation(len(self._first))
-        usual = np.clip(_PLAYS_PER_GAME * self._total.sum(), _FEWEST_GAMES, _MOST_GAMES)
+        usual = np.clip(
+            PLAYS_PER_GAME * self._total.sum(), FEWEST_GAMES_PER_LOSS, MOST_GAMES_PER_LOSS
+        )
         self.most = max(model._plays or 0, 2) * len(self._first) if model._plays else int(usual)
 
-    def batch(self, games: int, least_plays: int = 4, random: Any = None) -> Batch:
+    def batch(self, games: int, least_plays: int = 4, random: Any = None) -> PlayBatch:
         """About that many games: of the first kinds in a fixed order, or of kinds at `random`."""
         count = min(len(self._order), max(games // least_plays, 1))
         at = (
@@ -192,12 +205,12 @@ class Log:
             take(self.sample.rows, self._first[at]),
             max(games // count, min(least_plays, 2)),
         )
-        return Batch(self.model, self.monitor, rows, self._won[at], self._total[at], plays, at)
+        return PlayBatch(self.model, self.monitor, rows, self._won[at], self._total[at], plays, at)
 
-    def ladder(self, most: int) -> Iterator[Batch]:
-        """Ever larger batches for `Batch.twice`, up to one that costs `most` games."""
-        games = _FIRST_RUNG
+    def ladder(self, most: int) -> Iterator[PlayBatch]:
+        """Ever larger batches for `PlayBatch.twice`, up to one that costs `most` games."""
+        games = FIRST_RUNG
         while 2 * games < most:
             yield self.batch(games // 2)
-            games *= _GROWTH
+            games *= RUNG_GROWTH
         yield self.batch(most // 2)

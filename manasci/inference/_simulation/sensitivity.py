@@ -10,22 +10,22 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from manasci._numbers import Array, seeded
-from manasci.inference._checking.leaks import hidden_columns
 from manasci.inference._base.sample import take
-from manasci.inference._simulation.plays import Batch, Log, play
+from manasci.inference._checking.leaks import hidden_columns
+from manasci.inference._simulation.plays import Log, PlayBatch, play
+from manasci.inference._tuning import RELATED
 
 _MOST_ROWS, _MOST_CELLS = 50_000, 2_500_000
 _PAIRS_PER_PARAMETER = 2
 _ROWS_IN_A_CALL = 2_000
 _MOST_LEVELS = 500
-_RELATED = 0.3  # The correlation of two parameters' effects, over the rows.
 
 
 @dataclass(frozen=True, eq=False)
 class Sensitivity:
     """`effects` has a row for each of the batch's kinds, and a column for each parameter."""
 
-    batch: Batch
+    batch: PlayBatch
     effects: Array
 
     @classmethod
@@ -41,7 +41,7 @@ class Sensitivity:
     def blocks(self) -> list[Array]:
         """The parameters that act on the same rows, such as one fighter's."""
         scaled = self.effects / (np.linalg.norm(self.effects, axis=0) + 1e-12)
-        count, block = connected_components(np.abs(scaled.T @ scaled) > _RELATED)
+        count, block = connected_components(np.abs(scaled.T @ scaled) > RELATED)
         return [np.flatnonzero(block == number) for number in range(count)]
 
     def relevance(self, block: Array) -> Array:
@@ -64,7 +64,7 @@ class Sensitivity:
         return np.asarray(model.predict_proba(features)[:, 1])
 
 
-def _slopes(batch: Batch, part: Array, random: np.random.RandomState) -> Array:
+def _slopes(batch: PlayBatch, part: Array, random: np.random.RandomState) -> Array:
     """By regression over antithetic pairs of points, each pair on common draws."""
     space, rows, steps, changes = batch.model._space, take(batch.rows, part), [], []
     centre = space.start.copy()
@@ -77,7 +77,7 @@ def _slopes(batch: Batch, part: Array, random: np.random.RandomState) -> Array:
     return np.linalg.lstsq(steps / (np.std(steps, axis=0) + 1e-12), changes)[0].T
 
 
-def _smoothed(slopes: Array, batch: Batch) -> Array:
+def _smoothed(slopes: Array, batch: PlayBatch) -> Array:
     """As a sum over the values in each row, which removes the noise if the rows are a table."""
     from sklearn.linear_model import Ridge
 

@@ -87,7 +87,7 @@ holds(
     "Mud Missiles" in book.attacks,
     "Solar Shield" in book.defenses,
 )
-says("below 0.001 raises", inference._diagnosis._ALARM)
+says("below 0.001 raises", inference._tuning.ALARM)
 holds("the tests catch it", not known_wrong.fits)
 holds("they raise no alarm", min(diagnosis.p_values.values()) > 0.01)
 

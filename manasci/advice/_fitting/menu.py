@@ -5,15 +5,15 @@ from typing import Any
 
 from manasci._errors import InputError
 from manasci._text import listed, quoted
-from manasci.advice import mechanisms
-from manasci.advice._fitting.preparation import Evidence
+from manasci.advice._fitting.preparation import PreparedLog
 from manasci.advice._mechanism import Unsuitable
+from manasci.advice.mechanisms import MECHANISMS
 from manasci.blackbox import Boosted, Logistic, Network
 
-_MECHANISMS = ("strength", "counters", "threshold", "knockout", "scores")
-MENU = (*_MECHANISMS, "logistic", "boosted", "network")
+MENU = (*MECHANISMS, "logistic", "boosted", "network")
 """The names of the models that `advise` compares."""
 
+# A model gives its name to a column of the advice, so it may not take one of these.
 _COLUMNS = ("members", "win_probability", "low", "high", "win", "draw", "loss", "baseline", "cells")
 
 
@@ -41,17 +41,17 @@ def read_models(models: str | Sequence[Any] | None) -> list[Any]:
 
 
 def choose_estimators(
-    wanted: list[Any], evidence: Evidence, threads: int
+    wanted: list[Any], prepared: PreparedLog, threads: int
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """The unfitted models by name, and a reason for each wanted model that is not among them."""
-    layout = evidence.matches.layout
+    layout = prepared.matches.layout
     settings: dict[str, Any] = {
-        "symmetric": evidence.symmetry.holds,
+        "symmetric": prepared.symmetry.holds,
         "neutral": layout.neutral,
-        "seed": evidence.seed,
+        "seed": prepared.seed,
         "threads": threads,
     }
-    menu: dict[str, Any] = {name: getattr(mechanisms, name) for name in _MECHANISMS}
+    menu: dict[str, Any] = dict(MECHANISMS)
     for box in (Logistic(**settings), Boosted(**settings, thorough=True), Network(**settings)):
         menu[box.name] = box
     asked: list[tuple[str | None, Any]] = [(name, menu[name]) for name in MENU if name in wanted]
