@@ -7,7 +7,7 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._numbers import Array
-from manasci.analysis._log import holdings, spell_names
+from manasci.analysis._log.checks import holdings, spell_names
 from manasci.duel import LOADOUT_SIZE, Duels, Rules, Spellbook, win_probabilities
 from manasci.records import A_SLOTS, B_SLOTS, Scenario
 

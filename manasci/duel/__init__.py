@@ -1,27 +1,27 @@
 """How any duel works: spells, rules, a simulator and the solvers. It knows no answers."""
 
-from manasci.duel._approximate import approximate_race
 from manasci.duel._caching import caching
-from manasci.duel._choice import Best, ChoiceRule, Uniform, Weighted
-from manasci.duel._curves import ChoiceCurve, Curve, DamageCurve, PowerCurve
-from manasci.duel._custom import CustomChoice, CustomPower
-from manasci.duel._custom_damage import CustomDamage
-from manasci.duel._damage import MAX_HEALTH, Armour, DamageRule, Difference, Fixed, WholeRoll
+from manasci.duel._custom.damage import CustomDamage
+from manasci.duel._custom.rules import CustomChoice, CustomPower
 from manasci.duel._duels import Duels
-from manasci.duel._fast import race, win_probabilities
-from manasci.duel._gradient import approximate_changes
-from manasci.duel._plain import damage_distribution, mean_damage, plain_win_probability
-from manasci.duel._power import MAX_POWER, BasePower, Larger, PowerRule, Product, Sum
-from manasci.duel._replay import replay
-from manasci.duel._rule import Rule
-from manasci.duel._rules import MAX_MULTIPLIER, TIE_SHARE, Order, Rules, StalemateWarning
-from manasci.duel._simulator import simulate, simulate_endings
-from manasci.duel._smooth import ChoiceByWeight, DamageByMargin
+from manasci.duel._rules.choice import Best, ChoiceRule, Uniform, Weighted
+from manasci.duel._rules.curves import ChoiceCurve, Curve, DamageCurve, PowerCurve
+from manasci.duel._rules.damage import MAX_HEALTH, Armour, DamageRule, Difference, Fixed, WholeRoll
+from manasci.duel._rules.power import MAX_POWER, BasePower, Larger, PowerRule, Product, Sum
+from manasci.duel._rules.rule import Rule
+from manasci.duel._rules.rules import MAX_MULTIPLIER, TIE_SHARE, Order, Rules, StalemateWarning
+from manasci.duel._rules.smooth import ChoiceByWeight, DamageByMargin
+from manasci.duel._rules.strengths import attack_power, defense_power, spell_powers
+from manasci.duel._rules.variations import Capped, Critical, TwoDice
+from manasci.duel._rules.words import rules_in_words
+from manasci.duel._solvers.approximate import approximate_race
+from manasci.duel._solvers.fast import race, win_probabilities
+from manasci.duel._solvers.gradient import approximate_changes
+from manasci.duel._solvers.plain import damage_distribution, mean_damage, plain_win_probability
+from manasci.duel._solvers.replay import replay
+from manasci.duel._solvers.simulator import simulate, simulate_endings
 from manasci.duel._spells import LOADOUT_SIZE, MAX_MANA, Spell, Spellbook
-from manasci.duel._strengths import attack_power, defense_power, spell_powers
 from manasci.duel._types import Loadout, Mana
-from manasci.duel._variations import Capped, Critical, TwoDice
-from manasci.duel._words import rules_in_words
 
 __all__ = [
     "LOADOUT_SIZE",

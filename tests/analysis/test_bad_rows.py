@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from manasci import InputError, generate, solve
 from manasci.analysis import find_hidden_mana
-from manasci.analysis._bad_rows import each_duel_once, find_bad_rows, least_total
+from manasci.analysis._log.bad_rows import each_duel_once, find_bad_rows, least_total
 from manasci.puzzle import PUBLISHED
 
 ELEMENTS = list(PUBLISHED.recorded)

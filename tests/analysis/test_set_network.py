@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from manasci import generate, solve
 from manasci.analysis import fit_set_network, matchups, mechanism_model
-from manasci.analysis._set_network import SetNetwork
+from manasci.analysis._baselines.set_network import SetNetwork
 from manasci.puzzle import PUBLISHED, score, twisted, variant
 from manasci.records import Scenario
 

@@ -7,7 +7,7 @@ import pytest
 from manasci import InputError, duel, solve
 from manasci.analysis import find_spells
 from manasci.analysis._chart.pooled import pooled_elements
-from manasci.analysis._log import holdings
+from manasci.analysis._log.checks import holdings
 from manasci.puzzle import PUBLISHED, generate, score
 from manasci.puzzle._world import ManaProcess
 from manasci.records import A_SLOTS, B_SLOTS, Scenario

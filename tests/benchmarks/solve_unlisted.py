@@ -15,7 +15,7 @@ from joblib import Parallel, delayed
 from manasci import InputError, generate, solve
 from manasci.analysis import fit_black_box, fit_set_network, matchups, mechanism_model
 from manasci.blackbox import Network
-from manasci.duel._simulator import TOO_SLOW
+from manasci.duel._solvers.simulator import TOO_SLOW
 from manasci.puzzle import score
 from manasci.records import B_SLOTS, Scenario
 from tests.unlisted_worlds import unlisted_world

@@ -13,8 +13,8 @@ from icepool import Die, d
 
 import manasci
 from manasci import duel
-from manasci.duel._fast import race
-from manasci.duel._plain import attack_options, defense_options
+from manasci.duel._solvers.fast import race
+from manasci.duel._solvers.plain import attack_options, defense_options
 from manasci.puzzle import PUBLISHED
 
 BOOK, RULES = PUBLISHED.book, PUBLISHED.rules

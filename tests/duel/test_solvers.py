@@ -28,7 +28,6 @@ from manasci.duel import (
     Uniform,
     Weighted,
     WholeRoll,
-    _simulator,
     damage_distribution,
     plain_win_probability,
     race,
@@ -273,7 +272,7 @@ def test_an_unarmed_mage_always_loses():
 
 
 def test_the_simulator_gives_up_on_an_endless_duel(monkeypatch):
-    monkeypatch.setattr(_simulator, "MAX_ROUNDS", 1)
+    monkeypatch.setattr("manasci.duel._solvers.simulator.MAX_ROUNDS", 1)
     with pytest.raises(InputError, match="exact solver"):
         simulate(one(["Mud"], ["Mud"], TODAY), RULES, seed=0)
 

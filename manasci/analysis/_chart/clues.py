@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from manasci._errors import InputError
 from manasci._numbers import Array
-from manasci.analysis._hidden import HIDDEN, Pairs, matchings
+from manasci.analysis._log.hidden import HIDDEN, Pairs, matchings
 from manasci.duel import LOADOUT_SIZE
 
 _STRAY_SHARE = 0.01  # Loadouts that may break the pattern, as typing errors would.

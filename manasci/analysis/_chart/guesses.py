@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from manasci.analysis._bad_rows import odd_mana
 from manasci.analysis._chart import clues
 from manasci.analysis._chart.pooled import pooled_elements
-from manasci.analysis._hidden import recorded_elements
-from manasci.analysis._log import holdings, spell_names
+from manasci.analysis._log.bad_rows import odd_mana
+from manasci.analysis._log.checks import holdings, spell_names
+from manasci.analysis._log.hidden import recorded_elements
 from manasci.duel import Spell, Spellbook
 
 _SHORT_LOG = 4000

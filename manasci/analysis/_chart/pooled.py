@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from manasci._numbers import Array, seeded
-from manasci.analysis._hidden import HIDDEN, Pairs, matchings
+from manasci.analysis._log.hidden import HIDDEN, Pairs, matchings
 
 _STARTS = 6  # For each way of opposing the elements.
 

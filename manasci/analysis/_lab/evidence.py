@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from manasci._errors import InputError
 from manasci._numbers import Array, seeded
-from manasci.analysis._bad_rows import least_total
+from manasci.analysis._log.bad_rows import least_total
 from manasci.duel import MAX_MANA, Duels, Rules, Spellbook, approximate_race, caching, race
 from manasci.records import element_columns
 

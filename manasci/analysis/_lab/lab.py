@@ -24,9 +24,9 @@ from manasci.analysis._lab.hypothesis import (
     require_hypothesis,
 )
 from manasci.analysis._lab.model import duel_model
-from manasci.analysis._lab.table import ranking
-from manasci.analysis._log import checked_log
-from manasci.analysis._scenario import Today, as_scenario, in_the_logs_words
+from manasci.analysis._lab.ranking import ranking
+from manasci.analysis._log.checks import checked_log
+from manasci.analysis._log.scenario import Today, as_scenario, in_the_logs_words
 from manasci.duel import Spellbook, caching
 from manasci.inference import Diagnosis, FitWarning, Model
 

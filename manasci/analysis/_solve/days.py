@@ -3,7 +3,7 @@
 import pandas as pd
 
 from manasci._errors import InputError
-from manasci.analysis._hidden import RECORDED_ELEMENTS, recorded_elements
+from manasci.analysis._log.hidden import RECORDED_ELEMENTS, recorded_elements
 
 # On fewer days, some recorded element is an exact linear function of the others.
 FEWEST_DAYS = RECORDED_ELEMENTS + 1

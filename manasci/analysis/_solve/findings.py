@@ -9,10 +9,10 @@ import pandas as pd
 
 from manasci.analysis._curves.curves import Curves
 from manasci.analysis._curves.splines import is_spline
-from manasci.analysis._hidden import HIDDEN
 from manasci.analysis._lab.diagnosis import VARYING_TOTAL, uses_hidden
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.forecast import runners_up
+from manasci.analysis._log.hidden import HIDDEN
 from manasci.analysis._solve.second_opinion import SecondOpinion
 from manasci.duel import Spellbook
 from manasci.inference import Diagnosis, Lead

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from manasci.analysis._hidden import HIDDEN
+from manasci.analysis._log.hidden import HIDDEN
 from manasci.analysis._solve.account import WARNING, Section, answer_sections, evidence_sections
 from manasci.analysis._solve.findings import Findings
 from manasci.duel import rules_in_words

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from manasci._statistics import deal_folds
+from manasci.analysis._baselines.set_network import SetNetwork
 from manasci.analysis._chart.guesses import guess_spellbooks, identity
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
-from manasci.analysis._log import holdings
-from manasci.analysis._set_network import SetNetwork
+from manasci.analysis._log.checks import holdings
 from manasci.duel import Spellbook
 from manasci.inference import lead
 from manasci.records import Scenario
@@ -41,7 +41,7 @@ def second_opinion(
 ) -> SecondOpinion:
     """The best of two black boxes and the set network, on a fifth of the days."""
     # These are slow to import, and most logs never need them.
-    from manasci.analysis._black_boxes import fit_black_box
+    from manasci.analysis._baselines.black_boxes import fit_black_box
     from manasci.blackbox import Logistic, Network
 
     log, judged = log[:_MOST_DUELS], deal_folds(evidence.day[:_MOST_DUELS]) == 0

@@ -13,25 +13,25 @@ from threadpoolctl import threadpool_limits
 
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._progress import Progress, reporter
-from manasci.analysis._bad_rows import each_duel_once, find_bad_rows, named_rows
 from manasci.analysis._curves.bends import Bends, listed_bends
-from manasci.analysis._hidden import HIDDEN, recorded_elements
 from manasci.analysis._lab.diagnosis import uses_hidden
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.forecast import forecast, todays_duels
 from manasci.analysis._lab.hypothesis import Hypothesis, all_hypotheses, hypothesis_list
 from manasci.analysis._lab.lab import Lab
-from manasci.analysis._log import FEWEST_DUELS as FEWEST_TO_START
-from manasci.analysis._log import spell_names, usable_log
-from manasci.analysis._scenario import Today, as_scenario, in_the_logs_words
+from manasci.analysis._log.bad_rows import each_duel_once, find_bad_rows, named_rows
+from manasci.analysis._log.checks import FEWEST_DUELS as FEWEST_TO_START
+from manasci.analysis._log.checks import spell_names, usable_log
+from manasci.analysis._log.hidden import HIDDEN, recorded_elements
+from manasci.analysis._log.scenario import Today, as_scenario, in_the_logs_words
 from manasci.analysis._solve.days import duels_by_day, few_days, require_enough_days
-from manasci.analysis._solve.doubts import doubts
 from manasci.analysis._solve.second_opinion import FEWEST_DUELS, second_opinion
 from manasci.analysis._solve.solution import Solution
 from manasci.analysis._solve.spellbook import Reading, local_search, read_spells
 from manasci.analysis._solve.today import unlike_the_log
 from manasci.analysis._solve.unlisted import under_curves
+from manasci.analysis._solve.unsettled import doubts
 from manasci.analysis._solve.weights import plausible_parameters, weigh
 from manasci.analysis._solve.widening import taking_in, widened_chances, widened_parameters
 from manasci.duel import caching

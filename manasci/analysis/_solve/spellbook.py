@@ -8,12 +8,12 @@ import pandas as pd
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.analysis._chart.guesses import guess_spellbooks, identity
-from manasci.analysis._hidden import HIDDEN, recorded_elements
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import Fit
 from manasci.analysis._lab.hypothesis import DAMAGE_RULES, Hypothesis
 from manasci.analysis._lab.model import fit_hypothesis
-from manasci.analysis._log import checked_log
+from manasci.analysis._log.checks import checked_log
+from manasci.analysis._log.hidden import HIDDEN, recorded_elements
 from manasci.analysis._solve.neighbours import kinds_swapped, neighbours, relabelled
 from manasci.duel import Spellbook
 from manasci.inference import lead

@@ -6,13 +6,13 @@ from dataclasses import replace
 from manasci.analysis._curves.curves import tested
 from manasci.analysis._curves.fitting import held_out_lead, settled
 from manasci.analysis._curves.splines import is_rough
-from manasci.analysis._hidden import HIDDEN
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.forecast import forecast
-from manasci.analysis._solve.doubts import doubts
+from manasci.analysis._log.hidden import HIDDEN
 from manasci.analysis._solve.rereading import read_under_curves
 from manasci.analysis._solve.solution import Solution
 from manasci.analysis._solve.spellbook import Reading, local_search
+from manasci.analysis._solve.unsettled import doubts
 from manasci.analysis._solve.weights import with_rival_books
 from manasci.analysis._solve.widening import SPLINE_ERROR, widened_chances, widened_parameters
 

@@ -1,4 +1,4 @@
-from manasci.analysis import _set_network
+from manasci.analysis._baselines import set_network as _set_network
 
 best = puzzle.ranking().iloc[0]
 says("lower the log-loss by about 0.04", gains["attacks facing defenses"])

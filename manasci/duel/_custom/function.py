@@ -1,0 +1,240 @@
+"""A user's function, called safely and quickly on many cases."""
+
+import pickle
+import random
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from manasci._errors import InputError
+from manasci._numbers import Array
+from manasci.duel._caching import caching
+from manasci.duel._custom.batch import Batch, Split
+
+_FEWEST_IN_A_BATCH = 12  # Fewer cases are quicker one at a time.
+# Cases that are asked alone, twice: at a function's first use, in a call's first table, and after.
+_FIRST_CHECKS, _CHECKS, _LATER_CHECKS = 1024, 64, 4
+_MOST_TRACED = 20_000  # Cases to search for the one that drew a random number.
+_REMEMBERED = 6
+
+# Calls the function on one value for each argument, and lists the numbers in its answer.
+Ask = Callable[..., Sequence[Any]]
+
+
+class UserFunction:
+    """One function, shared by a custom rule and all its copies with other values."""
+
+    def __init__(self, function: Any, role: str, name: str | None = None) -> None:
+        if not callable(function):
+            raise InputError(f"A custom {role} rule needs a function, not {function!r:.60}.")
+        self.function, self.role, self.name = function, role, name or _name_of(function)
+        self._is_new = True
+        self._ufuncs: set[np.ufunc] = set()  # Those that it has applied to a `Batch`.
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            pickle.dumps(self.function)
+        except (pickle.PicklingError, AttributeError, TypeError):  # A lambda or an inner function.
+            import cloudpickle
+
+            return _unpickled, (cloudpickle.dumps(self.function), self.role, self.name)
+        return UserFunction, (self.function, self.role, self.name)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"The {self.role} rule {self.name} {problem}")
+
+    def remembered(self, key: Any, make: Callable[[], Any]) -> Any:
+        """What `make` gave for one of the last few keys, within the present `caching` block."""
+        with caching() as cache, self._lock:
+            tables = cache.tables.setdefault(self, {})
+            tables[key] = kept = tables.pop(key) if key in tables else make()
+            if len(tables) > _REMEMBERED:
+                del tables[next(iter(tables))]
+        return kept
+
+    def answers(self, ask: Ask, arguments: Mapping[str, Array]) -> Array:
+        """The numbers in each case's answer, down a column that is padded with zeros.
+
+        Cases run along the arguments' last axis. The answer for one case alone is the definition:
+        a sample is asked that way, twice, and batches are used only if they agree with it.
+        """
+        count = next(iter(arguments.values())).shape[-1]
+        if not count:
+            return np.zeros((1, 0))
+        with np.errstate(all="ignore"), caching() as cache:
+            checks = min(_LATER_CHECKS if self in cache.checked else _CHECKS, count)
+            sample = _spread(_FIRST_CHECKS if self._is_new else checks, count)
+            sampled, before = _picked(arguments, sample), _generators()
+            if self._is_new:
+                self._note_ufuncs(ask, sampled)
+            answers = self._in_batches(ask, arguments, count)
+            expected, again = (self._one_at_a_time(ask, sampled) for _ in range(2))
+            if _generators() != before:
+                self._refuse_draws(ask, arguments, count)
+            if not _agree(expected, again):
+                raise self._random("gave two different answers to the same question")
+            self._is_new = False
+            if not _agree(expected, answers[:, sample]):
+                answers = self._one_at_a_time(ask, arguments)
+                if not _agree(answers, self._one_at_a_time(ask, arguments)):
+                    raise self._random("gave two different answers to the same question")
+            elif count >= _CHECKS:
+                cache.checked.add(self)
+        return answers
+
+    def _note_ufuncs(self, ask: Ask, sampled: Mapping[str, Array]) -> None:
+        """Batches of one case never split, so they go where a larger one may not."""
+        for row in range(_CHECKS):
+            with suppress(Exception):  # If the fault is the function's own, it will show again.
+                ask(*(Batch(c, self._ufuncs) for c in _picked(sampled, [row]).values()))
+
+    def _refuse_draws(self, ask: Ask, arguments: Mapping[str, Array], count: int) -> None:
+        """Another thread may have moved a generator, so look for a case that does so every time."""
+
+        def draws(row: int) -> bool:
+            before = _generators()
+            self._one_at_a_time(ask, _picked(arguments, [row]))
+            return _generators() != before
+
+        if _another_thread_draws():
+            return
+        rows = _spread(min(count, _MOST_TRACED), count)
+        found = any(all(draws(row) for _ in range(_CHECKS)) for row in rows)
+        if found and not _another_thread_draws():
+            raise self._random("draws random numbers")
+
+    def _in_batches(self, ask: Ask, arguments: Mapping[str, Array], count: int) -> Array:
+        waiting, leftovers, parts = [np.arange(count)], [], []
+        while waiting:
+            rows = waiting.pop()
+            if len(rows) < _FEWEST_IN_A_BATCH:
+                leftovers.append(rows)
+                continue
+            whole = len(rows) == count
+            cases = [a if whole else a.take(rows, axis=-1) for a in arguments.values()]
+            try:
+                numbers = [_cases(n) for n in ask(*(Batch(c, self._ufuncs) for c in cases))]
+                parts.append((slice(None) if whole else rows, numbers))
+            except Split as split:
+                groups = _groups(rows, split.labels)
+                (waiting if len(groups) > 1 else leftovers).extend(groups)
+            except Exception:  # If the fault is the function's own, it will show again below.
+                leftovers.append(rows)
+        if leftovers:
+            rows = np.concatenate(leftovers)
+            parts.append((rows, list(self._one_at_a_time(ask, _picked(arguments, rows)))))
+        answers = np.zeros((max(len(numbers) for _, numbers in parts), count))
+        for where, numbers in parts:
+            for answer, number in zip(answers, numbers, strict=False):
+                answer[where] = number
+        return answers
+
+    def _one_at_a_time(self, ask: Ask, arguments: Mapping[str, Array]) -> Array:
+        # `~` means "not" to NumPy, but gives -2 for Python's own True.
+        needs_numpy = np.invert in self._ufuncs
+        columns = [
+            cases.tolist() if cases.ndim == 1 and not needs_numpy else list(cases.T)
+            for cases in arguments.values()
+        ]
+        answers = []
+        for case in zip(*columns, strict=True):
+            try:
+                answers.append(ask(*case))
+            except InputError:
+                raise
+            except Exception as error:
+                answers.append(self._with_numpy_numbers(ask, arguments, case, error))
+        try:
+            return np.array(list(zip_longest(*answers, fillvalue=0)), dtype=float, ndmin=2)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise self.error(f"must return a number wherever one is due: {error}") from error
+
+    def _with_numpy_numbers(
+        self, ask: Ask, names: Mapping[str, Any], case: tuple[Any, ...], error: Exception
+    ) -> Sequence[Any]:
+        """A second try, for a function that uses arrays' methods or counts on 1 / 0 being inf."""
+        try:
+            return ask(*(np.asarray(value)[()] for value in case))
+        except Exception:
+            given = ", ".join(f"{name}={value}" for name, value in zip(names, case, strict=True))
+            raise self.error(f"failed on {given}: {type(error).__name__}: {error}") from error
+
+    def _random(self, problem: str) -> InputError:
+        remedy = {
+            "damage": "Return every outcome with its chance instead, as in {10: 0.9, 20: 0.1}.",
+            "choice": "Return a weight for each option instead, and the duel will draw by them.",
+            "dice": "Return every roll with its chance instead, as in {1: 0.5, 6: 0.5}.",
+            "power": "A power must follow from the strengths. Put chance in the damage rule.",
+        }
+        return self.error(f"{problem}, so it has no exact answer. {remedy[self.role]}")
+
+
+def _name_of(function: Any) -> str:
+    if not isinstance(function, partial):
+        return getattr(function, "__name__", type(function).__name__).strip("<>")
+    given = [*map(_brief, function.args)]
+    given += [f"{name}={_brief(value)}" for name, value in function.keywords.items()]
+    return f"{_name_of(function.func)}({', '.join(given)})"
+
+
+def _brief(value: Any) -> str:
+    return getattr(value, "__name__", None) or f"{value!r:.20}"
+
+
+def _generators() -> tuple[Any, bytes]:
+    """The states of Python's and NumPy's shared random generators."""
+    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))  # noqa: NPY002
+
+
+def _another_thread_draws() -> bool:
+    before = _generators()
+    time.sleep(0.02)
+    return _generators() != before
+
+
+def _spread(size: int, count: int) -> Array:
+    """Places among `count`. Multiples of the golden ratio never fall into step with a grid."""
+    return (np.arange(size) * 0.6180339887 % 1 * count).astype(int)
+
+
+def _picked(arguments: Mapping[str, Array], rows: Any) -> dict[str, Array]:
+    return {name: cases[..., rows] for name, cases in arguments.items()}
+
+
+def _unpickled(pickled: bytes, role: str, name: str) -> UserFunction:
+    return UserFunction(pickle.loads(pickled), role, name)
+
+
+def _cases(number: Any) -> Any:
+    if not isinstance(number, Batch):
+        return float(number)
+    if number.cases.ndim != 1:
+        raise TypeError("This needs one number, and not an array.")
+    return number.cases
+
+
+def _groups(rows: Array, labels: Array) -> list[Array]:
+    if labels.dtype == bool:
+        return [rows[labels], rows[~labels]]
+    order = np.argsort(labels, kind="stable")
+    edges = np.flatnonzero(np.diff(labels[order])) + 1
+    if len(edges) * _FEWEST_IN_A_BATCH > len(rows):
+        return [rows]
+    return np.split(rows[order], edges)
+
+
+def _agree(expected: Array, found: Array) -> bool:
+    """Whether two sets of answers are the same but for rounding and padding."""
+    height = len(expected)
+    if len(found) < height or found[height:].any():
+        return False
+    found = found[:height]
+    close = (expected == found) | (np.abs(expected - found) <= 1e-12 * np.abs(expected))
+    return bool((close | (np.isnan(expected) & np.isnan(found))).all())
