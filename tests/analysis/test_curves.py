@@ -182,7 +182,7 @@ def test_power_gets_jumps_only_where_they_predict_better(found):
     lab = Lab(generate(duels=10_000, variant=world), world.book)
     evidence = lab._evidence.approximate()
     power = _with_jumps(first_fit(lab.book, evidence), lab.book, evidence).rules.power
-    at_23, at_24, at_25 = power._combine(np.full(3, 35), np.array([23, 24, 25]), 0, lab.book)
+    at_23, at_24, at_25 = power.combine(np.full(3, 35), np.array([23, 24, 25]), 0, lab.book)
     assert at_24 - at_23 > 2 * abs(at_25 - at_24)
     assert not np.any(found[1].curves.fit.rules.power.jumps)
 

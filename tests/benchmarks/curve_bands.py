@@ -37,7 +37,7 @@ def coverage(curves, world):
     typical = unit * np.array(PowerCurve.ANCHORS)[:, None]
     # Only the ratio of power to health shows in a log, so the truth is put on the table's scale.
     drawn, true = (
-        rules.power._combine(*typical, 0, world.book).item()
+        rules.power.combine(*typical, 0, world.book).item()
         for rules in (curves.formula_fit.rules, world.rules)
     )
     for name, own in curves.table.groupby("curve", sort=False):

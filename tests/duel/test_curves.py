@@ -36,7 +36,7 @@ def test_straight_curves_are_the_built_in_rules(duels):
 
 def test_steps_follow_the_sum_the_gap_and_the_shortfall():
     def power(steps, first, second):
-        return duel.PowerCurve(50, 1, 0, steps)._combine(first, second, 0, PUBLISHED.book)
+        return duel.PowerCurve(50, 1, 0, steps).combine(first, second, 0, PUBLISHED.book)
 
     from_60_to_72, gap_to_3 = np.eye(14)[[4, 7]]
     assert [power(-0.5 * from_60_to_72, 30, x) for x in (20, 30, 50)] == pytest.approx([50, 60, 55])
@@ -50,7 +50,7 @@ def test_jumps_follow_whole_strengths_and_their_sum():
     jumps = np.zeros(duel.PowerCurve.JUMPS)
     jumps[[0, 1, 2], [4, 10, 14]] = np.log([2, 3, 5])
     first, second = np.array([[40, 9, 30, 10.2, 30], [20, 20, 20, 30, 11]])
-    powers = duel.PowerCurve(50, 1, 0, 0, jumps)._combine(first, second, 0, PUBLISHED.book)
+    powers = duel.PowerCurve(50, 1, 0, 0, jumps).combine(first, second, 0, PUBLISHED.book)
     assert powers == pytest.approx([2 * 60, 29, 5 * 50, 3 * 40.2, 41])
 
 

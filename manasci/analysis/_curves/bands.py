@@ -30,7 +30,7 @@ def curve_table(curves: Fit, formulas: Fit, book: Spellbook, evidence: Evidence)
     """Power is on the formula's scale, if there is one, so that the two can share a plot."""
     rules, unit = curves.rules, curves.rules.power.unit  # type: ignore[attr-defined]
     strengths = unit * PowerCurve.ANCHORS[0], unit * PowerCurve.ANCHORS[1]
-    scale = float(formulas.rules.power._combine(*strengths, 0, book)) / unit
+    scale = float(formulas.rules.power.combine(*strengths, 0, book)) / unit
     mana = evidence[:_DAYS].rows.completed(book, curves.estimates["total"]).mana
     against = np.array([spell_powers(book, mana, rules, against=name) for name in book.attacks])
     is_attack = np.isin(book.names, book.attacks)
@@ -61,11 +61,11 @@ def heights(name: str, x: Array, unit: float, book: Spellbook, rules: Rules, sca
     """The named curve of these rules at `x`, on axes where their powers count `scale` times."""
     if name in ("stronger", "weaker"):
         other = unit * PowerCurve.ANCHORS[int(name == "stronger")]
-        return scale * rules.power._combine(x, np.full_like(x, other), 0, book)
+        return scale * rules.power.combine(x, np.full_like(x, other), 0, book)
     if name == "damage":
         return rules.damage.deal(x / scale, 0 * x, x, x) / rules.health
     pair = np.array([x, np.full_like(x, np.median(x))]) / scale
-    own, typical = getattr(rules, name)._chances(pair)
+    own, typical = getattr(rules, name).choose(pair)
     return (own / np.maximum(typical, 1 / _MOST_ODDS)).clip(1 / _MOST_ODDS)
 
 

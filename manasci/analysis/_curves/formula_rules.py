@@ -56,10 +56,10 @@ class FormulaRule(Curve):
         return {name: getattr(self, name) for name in self.formula.constants}
 
     @property
-    def _settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         return {"formula": self.formula, "typical": self.typical, **self._constants}
 
-    def _bound(self, values: dict[str, Any]) -> Self:
+    def with_settings(self, values: dict[str, Any]) -> Self:
         return type(self)(self.formula, self.typical, self._constants | values)
 
     def _value(self, **variables: Any) -> Array:
@@ -70,7 +70,7 @@ class FormulaRule(Curve):
 class PowerFormula(FormulaRule, PowerRule):
     ARGUMENTS = "first, second"
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
         return self._value(first=first, second=second).clip(0, MAX_POWER)
 
 

@@ -137,7 +137,7 @@ class _Screen:
         changed = {self.role: rule}
         if self.role == "power":
             strengths = self.unit * np.array(PowerCurve.ANCHORS)
-            blow = rescaling = max(float(rule._combine(*strengths, 0, self.book)) / self.unit, 0.05)
+            blow = rescaling = max(float(rule.combine(*strengths, 0, self.book)) / self.unit, 0.05)
             for role in ROLES:
                 if role != "power" and is_spline(other := getattr(rules, role)):
                     changed[role] = replace(other, unit=other.unit * rescaling)

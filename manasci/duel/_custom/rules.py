@@ -68,7 +68,8 @@ class CustomRule(Rule):
         """The present value of each of `parameters`."""
         return dict(self._values)
 
-    def _bound(self, values: dict[str, Any]) -> Self:
+    def with_settings(self, values: dict[str, Any]) -> Self:
+        """See `Rule.with_settings`."""
         changed = object.__new__(type(self))
         changed.__dict__.update(self.__dict__, _values=self._values | values)
         return changed
@@ -79,7 +80,7 @@ class CustomRule(Rule):
 
     @property
     def _identity(self) -> tuple[Any, ...]:
-        return *self._settings.values(), self._frozen_values
+        return *self.settings.values(), self._frozen_values
 
     @property
     def _cache_key(self) -> Any:
@@ -113,7 +114,8 @@ class CustomChoice(CustomRule, ChoiceRule):
     function: Callable[..., Any]
     _role = "choice"
 
-    def _chances(self, powers: Array) -> Array:
+    def choose(self, powers: Array) -> Array:
+        """See `ChoiceRule.choose`."""
         options = len(powers)
         if options == 1 or not powers.size:
             return np.ones(powers.shape)
@@ -172,7 +174,8 @@ class CustomPower(CustomRule, PowerRule):
     function: Callable[..., Any]
     _role = "power"
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+        """See `PowerRule.combine`."""
         strengths = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
         is_attack = np.array([entry.kind == "attack" for entry in book.spells]).take(spell)
         facts = np.broadcast_arrays(*strengths, np.asarray(spell, dtype=np.int64), is_attack)

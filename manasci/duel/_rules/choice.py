@@ -32,17 +32,26 @@ class ChoiceRule(Rule, ABC):
             array = np.array(np.nan)
         if not array.ndim or not len(array) or ((array < 0) | np.isinf(array)).any():
             raise InputError(f"Give the options' powers, each 0 or more, not {powers!r:.60}.")
-        return self._chances(array)
+        return self.choose(array)
 
     @abstractmethod
-    def _chances(self, powers: Array) -> Array: ...
+    def choose(self, powers: Array) -> Array:
+        """As `chances`, but with no check of the input. A subclass defines its rule here.
+
+        Args:
+            powers: An array of floats, with the options along its first axis.
+
+        Returns:
+            Chances of the same shape, which add up to 1 along the first axis.
+        """
 
 
 @dataclass(frozen=True, eq=False)
 class Uniform(ChoiceRule):
     """Any spell, at random."""
 
-    def _chances(self, powers: Array) -> Array:
+    def choose(self, powers: Array) -> Array:
+        """See `ChoiceRule.choose`."""
         return np.full(powers.shape, 1 / len(powers))
 
 
@@ -50,7 +59,8 @@ class Uniform(ChoiceRule):
 class Best(ChoiceRule):
     """The most powerful spell; ties are split evenly."""
 
-    def _chances(self, powers: Array) -> Array:
+    def choose(self, powers: Array) -> Array:
+        """See `ChoiceRule.choose`."""
         return normalised((powers >= powers.max(axis=0) - 1e-9).astype(float))
 
 
@@ -67,7 +77,8 @@ class Weighted(ChoiceRule):
     def _check(self) -> None:
         check_range("The choice exponent", self.exponent, 0, 50)
 
-    def _chances(self, powers: Array) -> Array:
+    def choose(self, powers: Array) -> Array:
+        """See `ChoiceRule.choose`."""
         if len(powers) != 2 or self.exponent in (0, 1, 2):
             return normalised(powers**self.exponent)
         # Raising to a power is slow, and two options need it only once.

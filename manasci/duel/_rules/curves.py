@@ -41,7 +41,7 @@ class Curve(Rule):
     @property
     def _identity(self) -> tuple[Any, ...]:
         priors = tuple((name, parameter.shrink) for name, parameter in self.parameters.items())
-        return *(tuple(np.ravel(value)) for value in self._settings.values()), priors
+        return *(tuple(np.ravel(value)) for value in self.settings.values()), priors
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,8 @@ class PowerCurve(Curve, PowerRule):
         parts = zip([slice(6), slice(6, 11)], self.ANCHORS, slopes, strict=True)
         return [spline(self.KNOTS[own], anchor, slope, bends[own]) for own, anchor, slope in parts]
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+        """See `PowerRule.combine`."""
         strong, weak = np.maximum(first, second) / self.unit, np.minimum(first, second) / self.unit
         (high, low), (geometric, product) = self.ANCHORS, np.broadcast_to(self.bends, 13)[11:]
         power = 1 + np.interp(strong, *self._corners[0]) + np.interp(weak, *self._corners[1])

@@ -23,11 +23,21 @@ class PowerRule(Rule, ABC):
     """
 
     @abstractmethod
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
-        """The power of the spells at these places in the book, from their two strengths."""
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+        """Make spells' powers from their strengths. A subclass defines its rule here.
+
+        Args:
+            first: The strength of each spell's first element, as a number or an array.
+            second: The strength of each spell's second element.
+            spell: Each spell's place in the book.
+            book: The spellbook.
+
+        Returns:
+            The powers, in the shape of the strengths.
+        """
 
     def _powers(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
-        powers = self._combine(first, second, spell, book)
+        powers = self.combine(first, second, spell, book)
         if (most := np.asarray(powers).max(initial=0)) > MAX_POWER:
             raise InputError(
                 f"The power rule {self.name} gives a power of {most:,.0f}, and the most that a "
@@ -40,7 +50,8 @@ class PowerRule(Rule, ABC):
 class Sum(PowerRule):
     """The sum of the two strengths."""
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook | None) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook | None) -> Any:
+        """See `PowerRule.combine`."""
         return first + second
 
 
@@ -48,7 +59,8 @@ class Sum(PowerRule):
 class Larger(PowerRule):
     """The larger of the two strengths."""
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+        """See `PowerRule.combine`."""
         return np.maximum(first, second)
 
 
@@ -65,7 +77,8 @@ class Product(PowerRule):
     def _check(self) -> None:
         check_range("The product's scale", self.scale, 0, 100)
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+        """See `PowerRule.combine`."""
         return first * second * self.scale
 
 
@@ -101,14 +114,16 @@ class BasePower(PowerRule):
         """The present value of each of `parameters`."""
         return {name: np.array(list(self.bases.values())) for name in self.parameters}
 
-    def _bound(self, values: dict[str, Any]) -> Self:
+    def with_settings(self, values: dict[str, Any]) -> Self:
+        """See `Rule.with_settings`."""
         return type(self)(dict(zip(self.bases, values["bases"].tolist(), strict=True)))
 
     @property
     def _identity(self) -> tuple[Any, ...]:
         return frozenset(self.bases.items()), repr(self.parameters)
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+        """See `PowerRule.combine`."""
         return np.maximum(first + second + self._by_place(book)[spell], 0)
 
     def _by_place(self, book: Spellbook) -> Array:

@@ -26,7 +26,7 @@ class Rule:
     _is_custom: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        declared = {n: v for n, v in self._settings.items() if isinstance(v, Parameter)}
+        declared = {n: v for n, v in self.settings.items() if isinstance(v, Parameter)}
         self.__dict__.update({name: p.start for name, p in declared.items()}, _declared=declared)
         self._check()
 
@@ -69,24 +69,33 @@ class Rule:
         if not values:
             return self
         checked = {name: checked_value(name, v, declared[name]) for name, v in values.items()}
-        changed = self._bound(checked)
+        changed = self.with_settings(checked)
         changed.__dict__["_declared"] = declared
         return changed
 
-    def _bound(self, values: dict[str, Any]) -> Self:
+    def with_settings(self, values: dict[str, Any]) -> Self:
+        """Copy the rule for `with_values`. A subclass that is no dataclass must define this.
+
+        Args:
+            values: New values for some of the `settings`. They have been checked.
+
+        Returns:
+            A rule that holds those values fixed.
+        """
         return replace(self, **values)
 
     def _check(self) -> None:
         """Refuse settings that make no sense."""
 
     @property
-    def _settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
+        """What the rule was made from, by name. A subclass that is no dataclass must define it."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
     def _identity(self) -> tuple[Any, ...]:
         # A parameter left to be fitted differs from the same value held fixed.
-        return *self._settings.values(), repr(self.parameters)
+        return *self.settings.values(), repr(self.parameters)
 
     @property
     def _cache_key(self) -> Any:

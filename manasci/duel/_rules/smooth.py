@@ -25,7 +25,8 @@ class ChoiceByWeight(ChoiceRule):
     def weights(self, powers: Array) -> Array:
         """A weight of 0 or more for each of `powers`, whose first axis holds the options."""
 
-    def _chances(self, powers: Array) -> Array:
+    def choose(self, powers: Array) -> Array:
+        """See `ChoiceRule.choose`."""
         return normalised(self.weights(powers))
 
 

@@ -31,7 +31,7 @@ def attack_power(
     require("attack", attack, Spell)
     first, second = _strengths(attack, mana)
     if rules is None:
-        return Sum()._combine(first, second, None, book)
+        return Sum().combine(first, second, None, book)
     return _power(attack, first, second, book, rules)
 
 

@@ -108,8 +108,8 @@ class _Block:
         for streams, shape, attacks, rows in self.layout.groups:
             options = self.attack[attacks].reshape(shape[1:])
             guards, worth = self.defense[rows].reshape(shape), self.worth[rows].reshape(shape)
-            of_attack = (rules.defense_choice._chances(guards) * worth).sum(axis=0)
-            of_defense = rules.attack_choice._chances(options) * worth
+            of_attack = (rules.defense_choice.choose(guards) * worth).sum(axis=0)
+            of_defense = rules.attack_choice.choose(options) * worth
             directly = by_die[rows].reshape(shape).sum(axis=0)
             by_choice = _through_choice(rules.attack_choice, options, of_attack)
             self.by_attack[attacks] = (directly + by_choice).ravel()
@@ -148,6 +148,6 @@ def _through_choice(rule: ChoiceRule, options: Array, worth: Array) -> Array:
         up, down = options.copy(), options.copy()
         up[place] += _HALF_A_SIDE
         down[place] = np.maximum(down[place] - _HALF_A_SIDE, 0)
-        gain = ((rule._chances(up) - rule._chances(down)) * worth).sum(axis=0)
+        gain = ((rule.choose(up) - rule.choose(down)) * worth).sum(axis=0)
         slopes[place] = gain / (up[place] - down[place])
     return slopes

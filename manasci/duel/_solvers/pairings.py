@@ -114,9 +114,9 @@ def paired_powers(layout: Layout, rules: Rules, attack: Array, defense: Array) -
         attack_die[rows].reshape(shape)[:] = options
         group_chance = chance[rows].reshape(shape)
         if shape[0] > 1:
-            group_chance[:] = rules.defense_choice._chances(defense[rows].reshape(shape))
+            group_chance[:] = rules.defense_choice.choose(defense[rows].reshape(shape))
         if shape[1] > 1:
-            group_chance *= rules.attack_choice._chances(options)
+            group_chance *= rules.attack_choice.choose(options)
     scale = rules.damage._defense_scale
     return Pairings(chance, attack_die, defense if scale == 1 else defense * scale)
 
