@@ -6,13 +6,22 @@ from manasci.duel._custom.rules import CustomChoice, CustomPower
 from manasci.duel._duels import Duels
 from manasci.duel._rules.choice import Best, ChoiceRule, Uniform, Weighted
 from manasci.duel._rules.curves import ChoiceCurve, Curve, DamageCurve, PowerCurve
-from manasci.duel._rules.damage import MAX_HEALTH, Armour, DamageRule, Difference, Fixed, WholeRoll
+from manasci.duel._rules.damage import (
+    DAMAGE_RULES_BY_NAME,
+    Armour,
+    Capped,
+    Critical,
+    Difference,
+    Fixed,
+    TwoDice,
+    WholeRoll,
+)
+from manasci.duel._rules.damage_rule import MAX_HEALTH, DamageRule
 from manasci.duel._rules.power import MAX_POWER, BasePower, Larger, PowerRule, Product, Sum
 from manasci.duel._rules.rule import Rule
 from manasci.duel._rules.rules import MAX_MULTIPLIER, TIE_SHARE, Order, Rules, StalemateWarning
 from manasci.duel._rules.smooth import ChoiceByWeight, DamageByMargin
 from manasci.duel._rules.strengths import attack_power, defense_power, spell_powers
-from manasci.duel._rules.variations import Capped, Critical, TwoDice
 from manasci.duel._rules.words import rules_in_words
 from manasci.duel._solvers.approximate import approximate_race
 from manasci.duel._solvers.fast import race, win_probabilities
@@ -24,6 +33,7 @@ from manasci.duel._spells import LOADOUT_SIZE, MAX_MANA, Spell, Spellbook
 from manasci.duel._types import Loadout, Mana
 
 __all__ = [
+    "DAMAGE_RULES_BY_NAME",
     "LOADOUT_SIZE",
     "MAX_HEALTH",
     "MAX_MANA",

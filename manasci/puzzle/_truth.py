@@ -13,11 +13,10 @@ from manasci._lookup import nearest
 from manasci._numbers import is_number
 from manasci._text import quoted
 from manasci.duel import (
+    DAMAGE_RULES_BY_NAME,
     Armour,
     BasePower,
     Best,
-    Capped,
-    Critical,
     Difference,
     Fixed,
     Larger,
@@ -27,7 +26,6 @@ from manasci.duel import (
     Spell,
     Spellbook,
     Sum,
-    TwoDice,
     Uniform,
     Weighted,
     WholeRoll,
@@ -40,8 +38,7 @@ from manasci.records import name_key, read_json, tidy_name
 FORMAT_VERSION = 2
 _MAX_SPELLS = 30
 _MAX_PAIRS = 10
-_FIRST_DAMAGE = {"difference": Difference, "roll": WholeRoll, "fixed": Fixed, "armour": Armour}
-_DAMAGE = _FIRST_DAMAGE | {"critical": Critical, "capped": Capped, "two_dice": TwoDice}
+_DAMAGE_OF_VERSION_1 = Difference, WholeRoll, Fixed, Armour
 _CHOICE = {"uniform": Uniform, "best": Best, "weighted": Weighted}
 _POWER = {"sum": Sum, "larger": Larger, "product": Product, "base": BasePower}
 _RULES_KEYS = [field.name for field in fields(Rules)]
@@ -67,7 +64,7 @@ def truth_text(world: World, *, seed: int, duels: int, variant: int | None) -> s
         "health": rules.health,
         "shared": rules.shared,
         "opposed": rules.opposed,
-        "damage": _described(rules.damage, _DAMAGE),
+        "damage": _described(rules.damage, DAMAGE_RULES_BY_NAME),
         "attack_choice": _described(rules.attack_choice, _CHOICE),
         "defense_choice": _described(rules.defense_choice, _CHOICE),
         "order": rules.order,
@@ -136,7 +133,7 @@ def recorded_numbers(path: str | Path) -> dict[str, int]:
 
 def _version_needed(rules: Rules) -> int:
     usual = rules.power == Sum() and rules.healths[1] == rules.health
-    return 1 if usual and type(rules.damage) in _FIRST_DAMAGE.values() else 2
+    return 1 if usual and type(rules.damage) in _DAMAGE_OF_VERSION_1 else 2
 
 
 def _world(truth: dict[str, Any]) -> World:
@@ -171,7 +168,7 @@ def _world(truth: dict[str, Any]) -> World:
             health=_get(rules, "health", float),
             shared=_get(rules, "shared", float),
             opposed=_get(rules, "opposed", float),
-            damage=_rule(rules, "damage", _DAMAGE),
+            damage=_rule(rules, "damage", DAMAGE_RULES_BY_NAME),
             attack_choice=_rule(rules, "attack_choice", _CHOICE),
             defense_choice=_rule(rules, "defense_choice", _CHOICE),
             order=_word(rules, "order"),
@@ -233,9 +230,11 @@ def _spell(entry: Any, book: Spellbook) -> Spell:
 
 
 def _described(rule: Rule, known: dict[str, Any]) -> dict[str, Any]:
-    if type(rule) not in known.values():
+    """A rule as a truth file holds it: its name in `known`, and its settings."""
+    names = {kind: name for name, kind in known.items()}
+    if type(rule) not in names:
         raise InputError(f"A truth file cannot hold the rule {rule.name}. Pass spoilers=False.")
-    return {"rule": rule.name, **{field.name: getattr(rule, field.name) for field in fields(rule)}}
+    return {"rule": names[type(rule)], **rule.settings}
 
 
 def _rule(rules: dict[str, Any], key: str, known: dict[str, Any]) -> Any:

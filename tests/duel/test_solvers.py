@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from manasci import InputError
 from manasci.duel import (
+    DAMAGE_RULES_BY_NAME,
     Armour,
     BasePower,
     Best,
@@ -35,7 +36,7 @@ from manasci.duel import (
     simulate,
     win_probabilities,
 )
-from manasci.puzzle import PUBLISHED
+from manasci.puzzle import PUBLISHED, read_truth, truth_text
 
 BOOK, RULES, TODAY = PUBLISHED.book, PUBLISHED.rules, PUBLISHED.today
 pytestmark = pytest.mark.filterwarnings("ignore::manasci.duel.StalemateWarning")
@@ -107,6 +108,16 @@ def one(a, b, mana):
 
 def fast(a, b, mana, rules):
     return win_probabilities(one(a, b, mana), rules)[0]
+
+
+@pytest.mark.parametrize("kind", DAMAGE_RULES_BY_NAME.values())
+def test_each_ready_made_damage_rule_has_an_example_that_survives_a_truth_file(kind, tmp_path):
+    examples = [rule for rule in DAMAGE if type(rule) is kind]
+    assert examples, f"Add an example of {kind.__name__} to DAMAGE."
+    world = replace(PUBLISHED, rules=replace(RULES, damage=examples[0]))
+    path = tmp_path / "truth.json"
+    path.write_text(truth_text(world, seed=1, duels=1, variant=None), encoding="utf-8")
+    assert read_truth(path) == world
 
 
 @settings(max_examples=80)

@@ -12,15 +12,15 @@ from manasci._numbers import Array
 from manasci.duel._custom.dice import CustomDice, listed_outcomes
 from manasci.duel._custom.function import UserFunction
 from manasci.duel._custom.rules import CustomRule
-from manasci.duel._rules.damage import MAX_HEALTH, Branches, DamageRule, Moments, Payoff, Terms
+from manasci.duel._rules.damage_rule import MAX_HEALTH, Branches
 from manasci.duel._rules.dice import Dice
-from manasci.duel._rules.tables import BLOW, DamageTables
+from manasci.duel._rules.tables import BLOW, DamageTables, TabulatedDamage
 
 _MOST_DICE = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CustomDamage(CustomRule, DamageRule):
+class CustomDamage(CustomRule, TabulatedDamage):
     """A damage rule of your own.
 
     Args:
@@ -98,12 +98,6 @@ class CustomDamage(CustomRule, DamageRule):
             )
         chance[0] += total == 0
         return list(zip(damage, chance / chance.sum(axis=0), strict=True))
-
-    def _terms(self, attack: Array, defense: Array, payoff: Payoff) -> Terms:
-        return self._tables.terms(attack, defense, payoff)
-
-    def _moments(self, attack: Array, defense: Array) -> Moments:
-        return self._tables.moments(attack, defense)
 
     @property
     def _dice(self) -> Dice:

@@ -16,12 +16,12 @@ from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.duel._caching import caching
 from manasci.duel._custom.batch import Batch, Split
+from manasci.duel._tuning import REMEMBERED_TABLES
 
 _FEWEST_IN_A_BATCH = 12  # Fewer cases are quicker one at a time.
 # Cases that are asked alone, twice: at a function's first use, in a call's first table, and after.
 _FIRST_CHECKS, _CHECKS, _LATER_CHECKS = 1024, 64, 4
 _MOST_TRACED = 20_000  # Cases to search for the one that drew a random number.
-_REMEMBERED = 6
 
 # Calls the function on one value for each argument, and lists the numbers in its answer.
 Ask = Callable[..., Sequence[Any]]
@@ -55,7 +55,7 @@ class UserFunction:
         with caching() as cache, self._lock:
             tables = cache.tables.setdefault(self, {})
             tables[key] = kept = tables.pop(key) if key in tables else make()
-            if len(tables) > _REMEMBERED:
+            if len(tables) > REMEMBERED_TABLES:
                 del tables[next(iter(tables))]
         return kept
 

@@ -1,71 +1,35 @@
-"""Damage rules: what one attack does, given the dice.
+"""The ready-made damage rules. To add one:
 
-`deal` and `_branches` define a rule, for the simulator and the plain solver. `_terms` and
-`_moments` say the same in the forms that the fast and the approximate solver need.
+1. Write its class in this file, and list it in `DAMAGE_RULES_BY_NAME` at the end. Copy `TwoDice`:
+   a subclass of `TabulatedDamage` needs only `deal`. Its settings must be `int` or `float` fields.
+2. Export the class from `duel/__init__.py`.
+3. Add an example to `DAMAGE` in `tests/duel/test_solvers.py`.
+
+The simulator, the solvers, the lab and truth files then all take it. The other rules here give
+`_terms` and `_moments` in closed form, which only makes them quicker.
 """
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 
 from manasci._errors import InputError
 from manasci._numbers import Array
+from manasci.duel._rules.damage_rule import MAX_HEALTH, Branches, DamageRule, Moments, Payoff, Terms
 from manasci.duel._rules.dice import Dice
-from manasci.duel._rules.rule import Rule, check_range
-
-MAX_HEALTH = 2000
-
-# Takes whole damages to a row of values for each. A miss must give zeros.
-Payoff = Callable[[Array], Array]
-# (rows, weights, table): the mean payoff of a pair of dice is sum(weights * table[rows]).
-Terms = tuple[list[Array], list[Array], Array]
-# The chance of a hit, the mean damage and the mean squared damage.
-Moments = tuple[Array, Array, Array]
-# Each damage that one pair of rolls may deal, with its chance.
-Branches = list[tuple[Array, Any]]
-
-
-class DamageRule(Rule, ABC):
-    """One of the ready-made rules, such as `Difference`; `CustomDamage` wraps a function."""
-
-    @abstractmethod
-    def deal(
-        self, attack_roll: Array, defense_roll: Array, attack_power: Array, defense_power: Array
-    ) -> Array:
-        """The damage of each blow, or its mean if the rule leaves it to chance.
-
-        Args:
-            attack_roll: What the attacker rolled.
-            defense_roll: What the defender rolled.
-            attack_power: The sides of the attacker's die.
-            defense_power: The sides of the defender's die. Under `Armour`, the armour.
-
-        Returns:
-            Damages, never negative. A fraction is later rounded at random.
-        """
-
-    def _branches(self, *blow: Array) -> Branches:
-        return [(self.deal(*blow), 1)]
-
-    @abstractmethod
-    def _terms(self, attack: Array, defense: Array, payoff: Payoff) -> Terms:
-        """For whole powers."""
-
-    @abstractmethod
-    def _moments(self, attack: Array, defense: Array) -> Moments:
-        """Exact at whole powers, and continuous between them."""
-
-    @property
-    def _defense_scale(self) -> float:
-        return 1
-
-    @property
-    def _dice(self) -> Dice:
-        return Dice()
+from manasci.duel._rules.ramps import (
+    between_wholes,
+    flat_sums,
+    margin_moments,
+    margin_terms,
+    outcome_chance,
+    ramp_payoffs,
+    ramp_sums,
+    smooth_margins,
+)
+from manasci.duel._rules.rule import check_range
+from manasci.duel._rules.tables import TabulatedDamage
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,17 +64,21 @@ class WholeRoll(DamageRule):
         return attack_roll * (attack_roll > defense_roll)
 
     def _terms(self, attack: Array, defense: Array, payoff: Payoff) -> Terms:
-        each = _outcome_chance(attack, defense)
+        each = outcome_chance(attack, defense)
         beatable = np.minimum(attack, defense)
         flat = each * np.maximum(beatable, 1)
-        return [attack + 1, attack, beatable + 1], [flat, -flat, -each], _ramps(attack + 1, payoff)
+        return (
+            [attack + 1, attack, beatable + 1],
+            [flat, -flat, -each],
+            ramp_payoffs(attack + 1, payoff),
+        )
 
     def _moments(self, attack: Array, defense: Array) -> Moments:
         sides, guard = np.maximum(attack, 1), np.maximum(defense, 1)
         each = np.minimum(attack, 1) / (sides * guard)
         beatable = np.minimum(sides, guard)
         flat, blocked = each * beatable, each * np.minimum(defense, 1)
-        pairs = zip(_flat_sums(sides), ramp_sums(beatable + 1), strict=True)
+        pairs = zip(flat_sums(sides), ramp_sums(beatable + 1), strict=True)
         hit, mean, square = (flat * whole - blocked * ramp for whole, ramp in pairs)
         return hit, mean, square
 
@@ -141,7 +109,7 @@ class Fixed(DamageRule):
         return [np.zeros_like(attack)], [hit], payoff(np.array([self.amount]))
 
     def _moments(self, attack: Array, defense: Array) -> Moments:
-        top, bottom, each = _smooth_margins(attack, defense)
+        top, bottom, each = smooth_margins(attack, defense)
         hit = (top - bottom) * (top + bottom - 1) * each / 2
         return hit, hit * self.amount, hit * self.amount**2
 
@@ -173,63 +141,121 @@ class Armour(DamageRule):
     def _terms(self, attack: Array, defense: Array, payoff: Payoff) -> Terms:
         most = np.maximum(attack - defense, 0)
         each = 1 / np.maximum(attack, 1)
-        return [most + 1, most], [each, -each], _ramps(most + 1, payoff)
+        return [most + 1, most], [each, -each], ramp_payoffs(most + 1, payoff)
 
     def _moments(self, attack: Array, defense: Array) -> Moments:
         most = attack - defense
         each = most.clip(0, 1) / np.maximum(attack, 1)
-        hit, mean, square = (each * total for total in _flat_sums(np.maximum(most, 1)))
+        hit, mean, square = (each * total for total in flat_sums(np.maximum(most, 1)))
         return hit, mean, square
 
 
-def margin_terms(attack: Array, defense: Array, payoff: Payoff) -> Terms:
-    """The attacker's roll wins by k in ramp(top)[k] - ramp(bottom)[k] equally likely ways."""
-    top, bottom = attack + (defense == 0), np.maximum(attack - defense, 0)
-    each = _outcome_chance(attack, defense)
-    return [top, bottom], [each, -each], _ramps(top, payoff)
+@dataclass(frozen=True, eq=False)
+class Critical(DamageRule):
+    """The attacker's roll minus the defender's, multiplied now and then at random.
+
+    Args:
+        chance: The chance that a hit is critical.
+        multiplier: What a critical hit's damage is multiplied by, from 0 to 100.
+    """
+
+    chance: float
+    multiplier: float
+
+    def _check(self) -> None:
+        check_range("The chance of a critical hit", self.chance, 0, 1)
+        check_range("A critical hit's multiplier", self.multiplier, 0, 100)
+
+    def deal(
+        self, attack_roll: Array, defense_roll: Array, attack_power: Array, defense_power: Array
+    ) -> Array:
+        """The mean damage, critical hits included. See `DamageRule.deal`."""
+        return np.maximum(attack_roll - defense_roll, 0) * self._mean_of(self.multiplier)
+
+    def _branches(self, *blow: Array) -> Branches:
+        margin = np.maximum(blow[0] - blow[1], 0)
+        return [(margin, 1 - self.chance), (margin * self.multiplier, self.chance)]
+
+    def _terms(self, attack: Array, defense: Array, payoff: Payoff) -> Terms:
+        def of_margin(margin: Array) -> Array:
+            critical = between_wholes(payoff, margin * self.multiplier)
+            return (1 - self.chance) * payoff(margin) + self.chance * critical
+
+        return margin_terms(attack, defense, of_margin)
+
+    def _moments(self, attack: Array, defense: Array) -> Moments:
+        hit, mean, square = margin_moments(attack, defense, ramp_sums)
+        factor = self.multiplier
+        landed = self._mean_of(min(factor, 1))
+        return hit * landed, mean * self._mean_of(factor), square * self._mean_of(factor**2)
+
+    def _mean_of(self, factor: float) -> float:
+        """The mean of a factor that is 1 for an ordinary hit."""
+        return 1 - self.chance + self.chance * factor
 
 
-def margin_moments(attack: Array, defense: Array, sums: Callable[[Array], Moments]) -> Moments:
-    """The same for moments, given their `sums` over a ramp."""
-    top, bottom, each = _smooth_margins(attack, defense)
-    pairs = zip(sums(top), sums(bottom), strict=True)
-    hit, mean, square = ((upper - lower) * each for upper, lower in pairs)
-    return hit, mean, square
+@dataclass(frozen=True, eq=False)
+class Capped(DamageRule):
+    """The attacker's roll minus the defender's, up to a limit.
+
+    Args:
+        most: The most that one blow can deal, from 1 to 2,000.
+    """
+
+    most: float
+
+    def _check(self) -> None:
+        check_range("The cap on damage", self.most, 1, MAX_HEALTH)
+
+    def deal(
+        self, attack_roll: Array, defense_roll: Array, attack_power: Array, defense_power: Array
+    ) -> Array:
+        """The winning margin, or the cap if that is less. See `DamageRule.deal`."""
+        return np.clip(attack_roll - defense_roll, 0, self.most)
+
+    def _terms(self, attack: Array, defense: Array, payoff: Payoff) -> Terms:
+        def of_margin(margin: Array) -> Array:
+            return between_wholes(payoff, np.minimum(margin, self.most))
+
+        return margin_terms(attack, defense, of_margin)
+
+    def _moments(self, attack: Array, defense: Array) -> Moments:
+        def capped_sums(height: Array) -> Moments:
+            count, total, squares = ramp_sums(height)
+            _, excess, excess_squares = ramp_sums(np.maximum(height - self.most, 1))
+            return count, total - excess, squares - excess_squares - 2 * self.most * excess
+
+        return margin_moments(attack, defense, capped_sums)
 
 
-def ramp_sums(height: Array) -> Moments:
-    """The sums of (height - k) * k**j over k from 1 to `height`, for j = 0, 1 and 2."""
-    half = 0.5 * height
-    count = half * (height - 1)
-    total = count * (height + 1) * (1 / 3)
-    return count, total, total * half
+@dataclass(frozen=True, eq=False)
+class TwoDice(TabulatedDamage):
+    """The attacker's roll minus the defender's, where each roll is the sum of two dice.
+
+    Both of a mage's dice have as many sides as the spell's power.
+    """
+
+    name = "two_dice"
+    _reads_powers = False
+
+    def deal(
+        self, attack_roll: Array, defense_roll: Array, attack_power: Array, defense_power: Array
+    ) -> Array:
+        """The margin by which the attacker's sum wins. See `DamageRule.deal`."""
+        return np.maximum(attack_roll - defense_roll, 0)
+
+    @property
+    def _dice(self) -> Dice:
+        return Dice(2)
 
 
-def between_wholes(payoff: Payoff, damage: Array) -> Array:
-    """The mean payoff of damages whose fractions are rounded at random."""
-    floors = damage.astype(np.int64)
-    up = (damage - floors)[:, None]
-    return (1 - up) * payoff(floors) + up * payoff(floors + 1)
-
-
-def _flat_sums(height: Array) -> Moments:
-    """The sums of k**j over k from 1 to `height`, for j = 0, 1 and 2."""
-    total = 0.5 * height * (height + 1)
-    return height, total, total * (height * (2 / 3) + 1 / 3)
-
-
-def _smooth_margins(attack: Array, defense: Array) -> tuple[Array, Array, Array]:
-    """The two ramps' heights and each outcome's chance, for powers that need not be whole."""
-    sides, guard = np.maximum(attack, 1), np.maximum(defense, 1)
-    bottom = sides - defense
-    return bottom + guard, np.maximum(bottom, 1), np.minimum(attack, 1) / (sides * guard)
-
-
-def _outcome_chance(attack: Array, defense: Array) -> Array:
-    return 1 / (np.maximum(attack, 1) * np.maximum(defense, 1))
-
-
-def _ramps(heights: Array, payoff: Payoff) -> Array:
-    """Row m is the total payoff of ramp(m), which holds damage k in max(m - k, 0) ways."""
-    payoffs = payoff(np.arange(-1, heights.max(initial=0)).clip(0))
-    return payoffs.cumsum(axis=0).cumsum(axis=0)
+# The name is the one that a truth file uses.
+DAMAGE_RULES_BY_NAME: dict[str, type[DamageRule]] = {
+    "difference": Difference,
+    "roll": WholeRoll,
+    "fixed": Fixed,
+    "armour": Armour,
+    "critical": Critical,
+    "capped": Capped,
+    "two_dice": TwoDice,
+}

@@ -6,7 +6,7 @@ from typing import Literal
 
 from manasci._errors import InputError
 from manasci.duel._rules.choice import ChoiceRule
-from manasci.duel._rules.damage import MAX_HEALTH, DamageRule
+from manasci.duel._rules.damage_rule import MAX_HEALTH, DamageRule
 from manasci.duel._rules.power import PowerRule, Sum
 from manasci.duel._rules.rule import check_range
 

@@ -6,16 +6,8 @@ import numpy as np
 
 from manasci._numbers import Array
 from manasci.duel._rules.choice import ChoiceRule, normalised
-from manasci.duel._rules.damage import (
-    MAX_HEALTH,
-    DamageRule,
-    Moments,
-    Payoff,
-    Terms,
-    between_wholes,
-    margin_moments,
-    margin_terms,
-)
+from manasci.duel._rules.damage_rule import MAX_HEALTH, DamageRule, Moments, Payoff, Terms
+from manasci.duel._rules.ramps import between_wholes, margin_moments, margin_terms
 
 
 class ChoiceByWeight(ChoiceRule):

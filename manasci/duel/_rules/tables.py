@@ -2,18 +2,42 @@
 
 import threading
 from collections.abc import Collection
-from typing import Any
+from functools import lru_cache
+from typing import Any, ClassVar
 
 import numpy as np
 
 from manasci._errors import InputError
 from manasci._numbers import Array
-from manasci.duel._rules.damage import Branches, DamageRule, Moments, Payoff, Terms
+from manasci.duel._rules.damage_rule import Branches, DamageRule, Moments, Payoff, Terms
 from manasci.duel._rules.dice import MAX_ROLLS, whole_corners
 from manasci.duel._rules.memo import Memo
+from manasci.duel._tuning import REMEMBERED_TABLES
 
 BLOW = ("attack_roll", "defense_roll", "attack_power", "defense_power")
 _HEADROOM = 1.1  # A fit's next step will want slightly larger powers.
+
+
+class TabulatedDamage(DamageRule):
+    """A damage rule that needs only `deal`. The solvers list its damage for every pair of rolls."""
+
+    # Set this to False if `deal` reads only the two rolls. The tables are then much smaller.
+    _reads_powers: ClassVar[bool] = True
+
+    def _terms(self, attack: Array, defense: Array, payoff: Payoff) -> Terms:
+        return self._tables.terms(attack, defense, payoff)
+
+    def _moments(self, attack: Array, defense: Array) -> Moments:
+        return self._tables.moments(attack, defense)
+
+    @property
+    def _tables(self) -> "DamageTables":
+        return _tables_of(self)
+
+
+@lru_cache(maxsize=REMEMBERED_TABLES)
+def _tables_of(rule: TabulatedDamage) -> "DamageTables":
+    return DamageTables(rule, BLOW if rule._reads_powers else BLOW[:2])
 
 
 class DamageTables:

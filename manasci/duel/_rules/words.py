@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from manasci.duel._rules.choice import Best, ChoiceRule, Uniform, Weighted
-from manasci.duel._rules.damage import Armour, DamageRule, Difference, Fixed, WholeRoll
+from manasci.duel._rules.damage import Armour, Difference, Fixed, WholeRoll
+from manasci.duel._rules.damage_rule import DamageRule
 from manasci.duel._rules.power import Larger, PowerRule, Sum
 from manasci.duel._rules.rules import Rules
 from manasci.duel._rules.smooth import DamageByMargin

@@ -8,7 +8,7 @@ import numpy as np
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.duel._caching import caching
-from manasci.duel._rules.damage import DamageRule
+from manasci.duel._rules.damage_rule import DamageRule
 from manasci.duel._rules.dice import MAX_ROLLS
 from manasci.duel._rules.power import MAX_POWER
 from manasci.duel._rules.rule import check_range

@@ -6,7 +6,7 @@ from manasci._errors import InputError
 from manasci._numbers import Array, seeded
 from manasci.duel._caching import caching
 from manasci.duel._duels import Duels
-from manasci.duel._rules.damage import DamageRule
+from manasci.duel._rules.damage_rule import DamageRule
 from manasci.duel._rules.dice import round_at_random
 from manasci.duel._rules.rules import TIE_SHARE, Rules
 from manasci.duel._solvers.fast import race

@@ -1,0 +1,3 @@
+"""Sizes and thresholds."""
+
+REMEMBERED_TABLES = 6
