@@ -1,6 +1,7 @@
 """Choice rules: how a mage picks among spells of known power."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +45,13 @@ class ChoiceRule(Rule, ABC):
         Returns:
             Chances of the same shape, which add up to 1 along the first axis.
         """
+
+    def _chooser(self, powers: Array) -> Callable[[Array], Array]:
+        """A function like `choose`, which takes the options as places in a list of `powers`.
+
+        A rule that weighs each option alone can override this, to weigh each power only once.
+        """
+        return lambda places: self.choose(powers.take(places))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 Each is stated in a `unit`, the power of a typical spell, so the same knots serve every world.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -10,21 +11,34 @@ from typing import Any, ClassVar
 import numpy as np
 
 from manasci._numbers import Array
+from manasci.duel._rules.choice import normalised
 from manasci.duel._rules.power import MAX_POWER, PowerRule
 from manasci.duel._rules.rule import Rule
 from manasci.duel._rules.smooth import ChoiceByWeight, DamageByMargin
 from manasci.duel._spells import Spellbook
 
-_FAR = 1e5  # Beyond any strength or logarithm, so that the end pieces go on straight.
 _MOST_UNITS = 20  # The exact solver's work grows with the largest die.
 _LEAST_POWER = 0.5  # A power of 0 has no logarithm.
 
 
-def spline(knots: Array, anchor: float, slope: float, bends: Array) -> tuple[Array, Array]:
-    """The corners of a line through 0 at the anchor, which turns upwards by a bend at each knot."""
-    x = np.concatenate([[-_FAR], knots, [_FAR]])
-    outwards = np.where(knots > anchor, 1, -1) * (x[:, None] - knots)
-    return x, slope * (x - anchor) + np.maximum(outwards, 0) @ bends
+class Spline:
+    """A broken line through 0 at the anchor, which turns upwards by a bend at each knot.
+
+    It has the given slope at the anchor, and its two end pieces go on straight.
+    """
+
+    def __init__(self, knots: Array, anchor: float, slope: float, bends: Array) -> None:
+        # Row i says how each knot's bend changes the slope of the piece that has i knots below it.
+        is_passed = np.arange(len(knots) + 1)[:, None] > np.arange(len(knots))
+        turns = is_passed.astype(float) - (knots <= anchor)
+        self._knots, self._slopes = knots, slope + turns @ bends
+        self._intercepts = -slope * anchor - turns @ (bends * knots)
+
+    def __call__(self, x: Any) -> Array:
+        # With so few knots, counting them is about three times as quick as np.interp's search.
+        is_passed = np.less.outer(self._knots, np.asarray(x))
+        piece = is_passed.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
+        return self._slopes.take(piece) * x + self._intercepts.take(piece)
 
 
 def stairs(x: Any, knots: Array, steps: Any) -> Array:
@@ -38,10 +52,10 @@ class Curve(Rule):
     name = "curve"
     unit: float
 
-    @property
+    @cached_property
     def _identity(self) -> tuple[Any, ...]:
         priors = tuple((name, parameter.shrink) for name, parameter in self.parameters.items())
-        return *(tuple(np.ravel(value)) for value in self.settings.values()), priors
+        return *(tuple(np.ravel(value).tolist()) for value in self.settings.values()), priors
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,16 +86,16 @@ class PowerCurve(Curve, PowerRule):
     jumps: Any = 0
 
     @cached_property
-    def _corners(self) -> list[tuple[Array, Array]]:
+    def _splines(self) -> list[Spline]:
         slopes, bends = np.broadcast_to(self.slopes, 2), np.broadcast_to(self.bends, 13)
         parts = zip([slice(6), slice(6, 11)], self.ANCHORS, slopes, strict=True)
-        return [spline(self.KNOTS[own], anchor, slope, bends[own]) for own, anchor, slope in parts]
+        return [Spline(self.KNOTS[own], anchor, slope, bends[own]) for own, anchor, slope in parts]
 
     def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
         """See `PowerRule.combine`."""
         strong, weak = np.maximum(first, second) / self.unit, np.minimum(first, second) / self.unit
         (high, low), (geometric, product) = self.ANCHORS, np.broadcast_to(self.bends, 13)[11:]
-        power = 1 + np.interp(strong, *self._corners[0]) + np.interp(weak, *self._corners[1])
+        power = 1 + self._splines[0](strong) + self._splines[1](weak)
         # Each interaction has its tangent plane taken off, so that `slopes` keep their meaning.
         tilt = (low / high) ** 0.5
         power += geometric * (np.sqrt(strong * weak) - tilt / 2 * strong - weak / (2 * tilt))
@@ -119,17 +133,23 @@ class ChoiceCurve(Curve, ChoiceByWeight):
     steps: Any = 0
 
     @cached_property
-    def _corners(self) -> tuple[Array, Array]:
+    def _spline(self) -> Spline:
         bends = np.broadcast_to(self.bends, len(self.KNOTS))
-        return spline(self.KNOTS, 0, np.sinh(self.tilt), bends)
+        return Spline(self.KNOTS, 0, np.sinh(self.tilt), bends)
 
     def weights(self, powers: Array) -> Array:
         """The weight of each of `powers`."""
         powers = np.maximum(powers, _LEAST_POWER)
-        logs = np.interp(np.log(powers / self.unit), *self._corners)
+        logs = self._spline(np.log(powers / self.unit))
         if np.any(self.steps):
             logs += stairs(1 - powers / powers.max(axis=0), self.SHORTFALLS, self.steps)
         return np.exp(logs.clip(-300, 300))
+
+    def _chooser(self, powers: Array) -> Callable[[Array], Array]:
+        if np.any(self.steps):  # Then a spell's weight depends on the other options too.
+            return super()._chooser(powers)
+        weights = self.weights(powers)
+        return lambda places: normalised(weights.take(places))
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,11 +169,11 @@ class DamageCurve(Curve, DamageByMargin):
     bends: Any
 
     @cached_property
-    def _corners(self) -> tuple[Array, Array]:
+    def _spline(self) -> Spline:
         bends = np.broadcast_to(self.bends, len(self.KNOTS))
-        return spline(self.KNOTS, np.log(self.ANCHOR), self.slope, bends)
+        return Spline(self.KNOTS, np.log(self.ANCHOR), self.slope, bends)
 
     def damage(self, margin: Array) -> Array:
         """The damage of a blow that wins by each `margin`."""
-        logs = np.interp(np.log(margin / self.unit), *self._corners)
+        logs = self._spline(np.log(margin / self.unit))
         return self.ANCHOR * self.unit * np.exp(np.minimum(logs, 50))

@@ -31,7 +31,7 @@ class Rule:
         self._check()
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and self._identity == other._identity
+        return other is self or (type(other) is type(self) and self._identity == other._identity)
 
     def __hash__(self) -> int:
         return hash((type(self), self._identity))

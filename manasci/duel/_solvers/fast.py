@@ -110,10 +110,10 @@ def race(duels: Duels, rules: Rules, tolerance: float = EXACT) -> Race:
     return result
 
 
-def block_edges(count: int) -> list[int]:
-    """Where to cut the duels, so that each thread has as many blocks."""
+def block_edges(count: int, most: int = _BLOCK) -> list[int]:
+    """Where to cut the duels into blocks of at most `most`, with as many for each thread."""
     threads = thread_count() if count > _BLOCK // 2 else 1
-    blocks = threads * max(math.ceil(count / (_BLOCK * threads)), 1)
+    blocks = threads * max(math.ceil(count / (most * threads)), 1)
     return [count * block // blocks for block in range(blocks + 1)]
 
 

@@ -1,15 +1,21 @@
 """How the approximate solver's chances move when the rules or the mana change a little.
 
 This is the adjoint method. One pass finds what each power, choice and blow is worth to each duel.
-A change then costs only the rule that it touches, and not a whole race.
+A change then costs only the rule that it touches, and not a whole race. The same strengths recur
+in many duels, so a changed rule is evaluated only once for each distinct input.
+
+Here a duel's *score* is the probit of A's chance, and `by_x` is the slope of the score in x.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 from scipy.special import ndtr
 
 from manasci._numbers import Array
@@ -19,9 +25,11 @@ from manasci.duel._rules.choice import ChoiceRule
 from manasci.duel._rules.rules import Rules, tie_share
 from manasci.duel._solvers.approximate import blows_of, race_of
 from manasci.duel._solvers.fast import block_edges, thread_count
-from manasci.duel._solvers.pairings import layout_of, paired_powers, powers
+from manasci.duel._solvers.pairings import Casts, layout_of
 
-_STEP = 1e-5
+_GRADIENT_BLOCK = 32_768
+_MOMENT_STEP = 1e-5  # Of a finite difference, as a share of the moment.
+_DIE_STEP = 0.01  # Of a finite difference in a die's number of sides.
 _HALF_A_SIDE = 0.5  # A difference this wide spans the kink, or the jump, at each whole power.
 
 
@@ -39,100 +47,188 @@ def approximate_changes(
     Returns:
         The chance that A wins each duel, and its changes, with a column for each of `others`.
     """
-    edges = list(pairwise(block_edges(len(duels))))
-    changes = [(d, r, _stages(duels, rules, d, r)) for d, r in others]
+    edges = list(pairwise(block_edges(len(duels), _GRADIENT_BLOCK)))
+    other_duels = [each for each, _ in others if each is not duels]
+    chances, changes = np.empty(len(duels)), np.empty((len(others), len(duels)))
 
-    def solve(start: int, stop: int) -> Array:
-        block = _Block(duels, rules, start, stop)
-        moved = np.array([block.change(*change) for change in changes])
-        density = np.exp(-(block.score**2) / 2) / np.sqrt(2 * np.pi)
-        return np.vstack([ndtr(block.score), moved * density])
+    def solve(start: int, stop: int) -> None:
+        base = _ForwardPass(duels, rules, other_duels, slice(start, stop))
+        slopes = _BackwardPass(base)
+        chances[start:stop] = ndtr(base.score)
+        density = np.exp(-(base.score**2) / 2) / np.sqrt(2 * np.pi)
+        for row, other in zip(changes, others, strict=True):
+            row[start:stop] = slopes.change(*other) * density
 
     contexts = [copy_context() for _ in edges]
     with ThreadPoolExecutor(thread_count()) as pool:
-        table = np.hstack(list(pool.map(lambda c, ends: c.run(solve, *ends), contexts, edges)))
-    return table[0], table[1:].T
+        list(pool.map(lambda c, ends: c.run(solve, *ends), contexts, edges))
+    return chances, changes.T
 
 
-def _stages(duels: Duels, rules: Rules, other_duels: Duels, other: Rules) -> set[str]:
-    reads = {
-        "powers": ("power", "shared", "opposed"),
-        "choices": ("attack_choice", "defense_choice"),
-        "blows": ("damage",),
-        "race": ("healths",),
-    }
-    stages = {
-        stage
-        for stage, names in reads.items()
-        if any(getattr(rules, name) != getattr(other, name) for name in names)
-    }
-    return stages if other_duels is duels else stages | {"powers"}
+class _ForwardPass:
+    """The approximate solver on a block of duels, keeping all that it finds on the way.
 
+    An array named `x_place` gives places among the distinct values of x.
+    """
 
-class _Block:
-    """Some duels. A duel's `score` is the probit of its chance, and `by_x` is its slope in x."""
+    def __init__(self, duels: Duels, rules: Rules, other_duels: list[Duels], rows: slice) -> None:
+        self.duels, self.rules, self.rows = duels, rules, rows
+        self.layout = layout = layout_of(duels, rows.start, rows.stop)
 
-    def __init__(self, duels: Duels, rules: Rules, start: int, stop: int) -> None:
-        self.ends, self.count = (start, stop), stop - start
-        self.layout = layout = layout_of(duels, start, stop)
-        self.attack, self.defense = powers(duels, rules, start, stop)
-        self.chance, self.attack_die, _ = paired_powers(layout, rules, self.attack, self.defense)
-        self.duel_of_pairing = layout.side_major % self.count
+        # The powers. Two strengths count as equal only if the other duels' are equal too.
+        strengths = _numbered(each._mana[rows].ravel() for each in [duels, *other_duels])
+        self.attacks, self.attack_place = _distinct_casts(layout.attacks, strengths)
+        self.defenses, answered = _distinct_casts(layout.defenses, strengths)
+        unanswered = np.full(layout.size - len(answered), len(self.defenses.spells))
+        self.defense_place = np.append(answered, unanswered)
+        self.attack, self.defense = self.powers(duels, rules)
 
-        blows = self._blows(rules, self.attack_die, self.defense)
-        by_stream = [np.bincount(layout.side_major, self.chance * b, layout.streams) for b in blows]
-        self.moments = np.reshape(by_stream, (3, 2, -1))
+        # The choices, which give the chance of each pairing.
+        runs = [(group.attacks, group.shape[1]) for group in layout.groups]
+        self.attacker = _Choices(rules.attack_choice, self.attack, self.attack_place, runs)
+        runs = [(group.pairings, group.shape[0]) for group in layout.groups]
+        self.defender = _Choices(rules.defense_choice, self.defense, self.defense_place, runs)
+        self.attack_chance = self.attacker.chances.take(layout.attack_of_pairing)
+        self.chance = self.attack_chance * self.defender.chances
+
+        # The blows, of which there is one for each distinct pair of an attack and a defense.
+        attack_place = self.attack_place.take(layout.attack_of_pairing)
+        self.blow_place = _numbered([attack_place * len(self.defense) + self.defense_place])
+        kept = _examples(self.blow_place)
+        self.die, self.guard = (
+            self.attack[attack_place[kept]],
+            self.defense[self.defense_place[kept]],
+        )
+        self.blows = _blows(rules, self.die, self.guard)
+
+        # The race.
+        mixture = _matrix(
+            self.chance, layout.side_major, self.blow_place, layout.streams, len(kept)
+        )
+        moments = [mixture @ moment for moment in self.blows]
+        self.moments = np.reshape(moments, (3, 2, layout.streams // 2))
         self.score = _score(self.moments, rules)
-        by_moment = np.zeros(self.moments.shape)
-        for place in np.ndindex(3, 2):
-            moved = self.moments.astype(float)
-            moved[place] *= 1 - _STEP
-            step = np.maximum(_STEP * self.moments[place], 1e-300)
-            by_moment[place] = (self.score - _score(moved, rules)) / step
-        self.by_blow = by_moment.reshape(3, -1).take(layout.side_major, axis=1)
-        self.worth = (self.by_blow * blows).sum(axis=0)
-        self._find_slopes_in_powers(rules)
 
-    def _blows(self, rules: Rules, attack_die: Array, defense: Array) -> Array:
-        return np.array(rules.damage._moments(attack_die, defense * rules.damage._defense_scale))
+    def powers(self, duels: Duels, rules: Rules) -> tuple[Array, Array]:
+        """The power of each distinct attack and defense. A last 0 stands for no defense."""
+        mana = duels._mana[self.rows].ravel()
+        attack = self.attacks.powers(mana, rules, duels.book)
+        return attack, np.append(self.defenses.powers(mana, rules, duels.book), 0)
 
-    def _gain(self, rules: Rules, attack_die: Array, defense: Array) -> Array:
-        worth = (self.by_blow * self._blows(rules, attack_die, defense)).sum(axis=0)
-        return self.chance * (worth - self.worth)
 
-    def _find_slopes_in_powers(self, rules: Rules) -> None:
-        by_die = self._gain(rules, self.attack_die + 0.01, self.defense) / 0.01
-        self.by_defense = self._gain(rules, self.attack_die, self.defense + 0.01) / 0.01
-        self.by_attack = np.zeros(len(self.attack))
-        self.duel_of_attack = np.zeros(len(self.attack), dtype=np.intp)
-        for streams, shape, attacks, rows in self.layout.groups:
-            options = self.attack[attacks].reshape(shape[1:])
-            guards, worth = self.defense[rows].reshape(shape), self.worth[rows].reshape(shape)
-            of_attack = (rules.defense_choice.choose(guards) * worth).sum(axis=0)
-            of_defense = rules.attack_choice.choose(options) * worth
-            directly = by_die[rows].reshape(shape).sum(axis=0)
-            by_choice = _through_choice(rules.attack_choice, options, of_attack)
-            self.by_attack[attacks] = (directly + by_choice).ravel()
-            self.by_defense[rows] += _through_choice(
-                rules.defense_choice, guards, of_defense
-            ).ravel()
-            self.duel_of_attack[attacks] = np.tile(streams >> 1, shape[1])
+class _BackwardPass:
+    """The slopes of the scores in the blows, the choices and the powers, as sparse matrices."""
 
-    def change(self, duels: Duels, rules: Rules, stages: set[str]) -> Array:
-        total, of_pairings = np.zeros(self.count), np.zeros(self.layout.size)
-        if "powers" in stages:
-            attack, defense = powers(duels, rules, *self.ends)
-            of_attacks = self.by_attack * (attack - self.attack)
-            total += np.bincount(self.duel_of_attack, of_attacks, self.count)
-            of_pairings += self.by_defense * (defense - self.defense)
-        if "choices" in stages:
-            chance = paired_powers(self.layout, rules, self.attack, self.defense).chance
-            of_pairings += self.worth * (chance - self.chance)
-        if "blows" in stages:
-            of_pairings += self._gain(rules, self.attack_die, self.defense)
-        if "race" in stages:
-            total += _score(self.moments, rules) - self.score
-        return total + np.bincount(self.duel_of_pairing, of_pairings, self.count)
+    def __init__(self, base: _ForwardPass) -> None:
+        self.base, layout, count = base, base.layout, len(base.score)
+        attack, attacks = layout.attack_of_pairing, len(base.attack_place)
+        duel = layout.side_major % max(count, 1)
+        duel_of_attack = duel.take(_examples(attack))
+
+        # The blows. A pairing's *worth* is the slope of the score in the chance of that pairing.
+        by_moment = _slopes_in_moments(base).take(layout.side_major, axis=1)
+        self.by_blows = [
+            _matrix(by * base.chance, duel, base.blow_place, count, len(base.die))
+            for by in by_moment
+        ]
+
+        def worth_of(blows: Array) -> Array:
+            return np.einsum("mp,mp->p", by_moment, blows.take(base.blow_place, axis=1))
+
+        # The choices.
+        worth = worth_of(base.blows)
+        attack_worth = np.bincount(attack, base.defender.chances * worth, attacks)
+        defense_worth = base.attack_chance * worth
+        self.by_attacker = _matrix(attack_worth, duel_of_attack, np.arange(attacks), count, attacks)
+        self.by_defender = _matrix(defense_worth, duel, np.arange(len(duel)), count, len(duel))
+
+        # The powers. A power changes both the size of a die and the chance of being chosen.
+        by_die, by_guard = (
+            base.chance * worth_of(_blows(base.rules, *dice) - base.blows) / _DIE_STEP
+            for dice in [(base.die + _DIE_STEP, base.guard), (base.die, base.guard + _DIE_STEP)]
+        )
+        slopes = np.bincount(attack, by_die, attacks) + base.attacker.slopes(attack_worth)
+        self.by_attack = _matrix(slopes, duel_of_attack, base.attack_place, count, len(base.attack))
+        slopes = by_guard + base.defender.slopes(defense_worth)
+        self.by_defense = _matrix(slopes, duel, base.defense_place, count, len(base.defense))
+
+    def change(self, duels: Duels, rules: Rules) -> Array:
+        """How far each score moves under slightly different mana or rules."""
+        base, total = self.base, np.zeros(len(self.base.score))
+
+        def differs(*names: str) -> bool:
+            return any(getattr(rules, name) != getattr(base.rules, name) for name in names)
+
+        if duels is not base.duels or differs("power", "shared", "opposed"):
+            attack, defense = base.powers(duels, rules)
+            total += self.by_attack @ (attack - base.attack)
+            total += self.by_defense @ (defense - base.defense)
+        if differs("attack_choice"):
+            total += self.by_attacker @ base.attacker.change(rules.attack_choice)
+        if differs("defense_choice"):
+            total += self.by_defender @ base.defender.change(rules.defense_choice)
+        if differs("damage"):
+            moved = _blows(rules, base.die, base.guard) - base.blows
+            total += sum(by @ moment for by, moment in zip(self.by_blows, moved, strict=True))
+        if differs("healths"):
+            total += _score(base.moments, rules) - base.score
+        return total
+
+
+def _slopes_in_moments(base: _ForwardPass) -> Array:
+    """The slope of the score in each of the three moments of each stream."""
+    slopes = np.zeros(base.moments.shape)
+    for place in np.ndindex(3, 2):
+        moved = base.moments.astype(float)
+        moved[place] *= 1 - _MOMENT_STEP
+        step = np.maximum(_MOMENT_STEP * base.moments[place], 1e-300)
+        slopes[place] = (base.score - _score(moved, base.rules)) / step
+    return slopes.reshape(3, -1)
+
+
+class _Choices:
+    """Every choice that the attackers make in a block, or every choice that the defenders make.
+
+    Args:
+        rule: How they choose.
+        powers: The distinct powers.
+        places: Each option's place in `powers`.
+        sets: Runs of those options, each with the number of options in one of its choices.
+    """
+
+    def __init__(
+        self, rule: ChoiceRule, powers: Array, places: Array, sets: list[tuple[slice, int]]
+    ) -> None:
+        self._rule, self._powers, self._size = rule, powers, len(places)
+        self._sets = [(run, places[run].reshape(count, -1)) for run, count in sets if count > 1]
+        self.chances = self._chances_under(rule)
+
+    def change(self, rule: ChoiceRule) -> Array:
+        """How far the chance of each option moves under another rule."""
+        return self._chances_under(rule) - self.chances
+
+    def slopes(self, worth: Array) -> Array:
+        """What each option's power adds by changing the choice, given each option's `worth`."""
+        raised, lowered = self._powers + _HALF_A_SIDE, np.maximum(self._powers - _HALF_A_SIDE, 0)
+        choose = self._rule._chooser(np.concatenate([self._powers, raised, lowered]))
+        slopes, width = np.zeros(self._size), raised - lowered
+        for run, places in self._sets:
+            own_worth, own_slopes = (each[run].reshape(places.shape) for each in (worth, slopes))
+            for option, shift in enumerate(len(raised) * np.eye(len(places), dtype=int)[..., None]):
+                gain = (choose(places + shift) - choose(places + 2 * shift)) * own_worth
+                own_slopes[option] = gain.sum(axis=0) / width.take(places[option])
+        return slopes
+
+    def _chances_under(self, rule: ChoiceRule) -> Array:
+        chances, choose = np.ones(self._size), rule._chooser(self._powers)
+        for run, places in self._sets:
+            chances[run] = choose(places).ravel()
+        return chances
+
+
+def _blows(rules: Rules, attack: Array, defense: Array) -> Array:
+    """The three moments of a blow at each pair of powers."""
+    return np.array(rules.damage._moments(attack, defense * rules.damage._defense_scale))
 
 
 def _score(moments: Array, rules: Rules) -> Array:
@@ -141,13 +237,33 @@ def _score(moments: Array, rules: Rules) -> Array:
     return np.clip(lead + (2 * tie_share(rules.order) - 1) * first_blow, -40, 40)
 
 
-def _through_choice(rule: ChoiceRule, options: Array, worth: Array) -> Array:
-    """What each option's power adds by changing which is chosen."""
-    slopes = np.zeros(options.shape)
-    for place in range(len(options) if len(options) > 1 else 0):
-        up, down = options.copy(), options.copy()
-        up[place] += _HALF_A_SIDE
-        down[place] = np.maximum(down[place] - _HALF_A_SIDE, 0)
-        gain = ((rule.choose(up) - rule.choose(down)) * worth).sum(axis=0)
-        slopes[place] = gain / (up[place] - down[place])
-    return slopes
+def _matrix(values: Array, rows: Array, columns: Array, *shape: int) -> Any:
+    """A sparse matrix. Values that are given for the same cell add up."""
+    return sparse.coo_array((values, (rows, columns)), shape=shape)
+
+
+def _distinct_casts(casts: Casts, strengths: Array) -> tuple[Casts, Array]:
+    """The casts that differ in spell, strength or relation, and each cast's place among them."""
+    first, second = strengths.take(casts.cells)
+    key = (casts.spells * len(strengths) + first) * len(strengths) + second
+    if casts.relations is not None:
+        key = (key * 3 + casts.relations[0]) * 3 + casts.relations[1]
+    places = _numbered([key])
+    kept = _examples(places)
+    relations = None if casts.relations is None else casts.relations[:, kept]
+    return Casts(casts.spells[kept], casts.cells[:, kept], relations), places
+
+
+def _numbered(columns: Iterable[Array]) -> Array:
+    """Number the rows from 0, so that rows which are equal in every column share a number."""
+    numbers, *others = (pd.factorize(column)[0] for column in columns)
+    for other in others:
+        numbers = pd.factorize(numbers * len(other) + other)[0]
+    return numbers
+
+
+def _examples(numbers: Array) -> Array:
+    """For each of 0, 1, 2, ..., one position at which `numbers` holds it."""
+    positions = np.empty(numbers.max(initial=-1) + 1, dtype=np.intp)
+    positions[numbers] = np.arange(len(numbers))
+    return positions

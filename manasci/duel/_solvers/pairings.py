@@ -35,19 +35,30 @@ class Group(NamedTuple):
     pairings: slice
 
 
+class Casts(NamedTuple):
+    """Spells as they are cast, with all that is needed to find their powers from the mana."""
+
+    spells: Array  # Places in the book.
+    cells: Array  # (2, casts): where each of the two elements is in the flattened mana.
+    relations: Array | None = None  # (2, casts): for defenses, how each element meets the attack.
+
+    def powers(self, mana: Array, rules: Rules, book: Spellbook) -> Array:
+        """The power of each cast."""
+        strengths = mana.take(self.cells).astype(float, copy=False)
+        if self.relations is not None:
+            strengths *= np.array(multipliers(rules), dtype=float).take(self.relations)
+        return rules.power._powers(strengths[0], strengths[1], self.spells, book)
+
+
 @dataclass(frozen=True)
-class Layout:
+class PairingLayout:
     """What depends on the spells alone, so that a fit works it out once."""
 
     streams: int
     groups: list[Group]
-    attack_spells: Array
-    attack_cells: Array  # (2, attacks): where in the flattened mana each element is.
-    # Pairings in which a defense answers come first, and these three cover only them.
-    defense_spells: Array
-    defense_cells: Array
-    relations: Array
-    size: int
+    attacks: Casts
+    defenses: Casts  # One for each pairing in which a defense answers. Those pairings come first.
+    size: int  # The number of pairings.
 
     @cached_property
     def side_major(self) -> Array:
@@ -57,6 +68,14 @@ class Layout:
             places[pairings].reshape(shape)[:] = (streams & 1) * (self.streams // 2) + (
                 streams >> 1
             )
+        return places
+
+    @cached_property
+    def attack_of_pairing(self) -> Array:
+        """Each pairing's place in `attacks`."""
+        places = np.empty(self.size, dtype=np.intp)
+        for _, shape, attacks, pairings in self.groups:
+            places[pairings].reshape(shape[0], -1)[:] = np.arange(attacks.start, attacks.stop)
         return places
 
     @cached_property
@@ -81,33 +100,24 @@ class Pairings(NamedTuple):
     defense_die: Array
 
 
-def pairings(duels: Duels, rules: Rules, start: int, stop: int) -> tuple[Layout, Pairings]:
+def pairings(duels: Duels, rules: Rules, start: int, stop: int) -> tuple[PairingLayout, Pairings]:
     """The pairings of the duels from `start` up to `stop`, group by group."""
     layout = layout_of(duels, start, stop)
-    return layout, paired_powers(layout, rules, *powers(duels, rules, start, stop))
+    mana = duels._mana[start:stop].ravel()
+    attack = layout.attacks.powers(mana, rules, duels.book)
+    defense = layout.defenses.powers(mana, rules, duels.book)
+    if len(defense) < layout.size:
+        defense = np.append(defense, np.zeros(layout.size - len(defense)))
+    return layout, _paired(layout, rules, attack, defense)
 
 
-def layout_of(duels: Duels, start: int, stop: int) -> Layout:
+def layout_of(duels: Duels, start: int, stop: int) -> PairingLayout:
     if (start, stop) not in duels._cache:
         duels._cache[start, stop] = _lay_out(duels._spells[start:stop], duels.book)
     return duels._cache[start, stop]
 
 
-def powers(duels: Duels, rules: Rules, start: int, stop: int) -> tuple[Array, Array]:
-    """The power of each attack, and of the defense in each pairing."""
-    book, layout = duels.book, layout_of(duels, start, stop)
-    mana = duels._mana[start:stop].ravel().astype(float, copy=False)
-    first, second = mana.take(layout.attack_cells)
-    attack = rules.power._powers(first, second, layout.attack_spells, book)
-    strengths = mana.take(layout.defense_cells)
-    strengths *= np.array(multipliers(rules), dtype=float).take(layout.relations)
-    defense = rules.power._powers(strengths[0], strengths[1], layout.defense_spells, book)
-    if len(defense) < layout.size:
-        defense = np.append(defense, np.zeros(layout.size - len(defense)))
-    return attack, defense
-
-
-def paired_powers(layout: Layout, rules: Rules, attack: Array, defense: Array) -> Pairings:
+def _paired(layout: PairingLayout, rules: Rules, attack: Array, defense: Array) -> Pairings:
     chance, attack_die = np.ones(layout.size), np.empty(layout.size)
     for _, shape, attacks, rows in layout.groups:
         options = attack[attacks].reshape(shape[1:])
@@ -128,7 +138,7 @@ def sorted_pairings(duels: Duels, rules: Rules, start: int, stop: int) -> tuple[
     return starts, Pairings(*(column.take(order) for column in paired))
 
 
-def _lay_out(spells: Array, book: Spellbook) -> Layout:
+def _lay_out(spells: Array, book: Spellbook) -> PairingLayout:
     kinds, elements, relations = _book_tables(book)
     loadouts = spells.reshape(-1, LOADOUT_SIZE).astype(np.intp)
     held = kinds.take(loadouts)
@@ -164,14 +174,13 @@ def _lay_out(spells: Array, book: Spellbook) -> Layout:
         own_pairings = slice(size, size + shape[0] * attack.size)
         groups.append(Group(streams, shape, own_attacks, own_pairings))
         attacks_so_far, size = own_attacks.stop, own_pairings.stop
-    return Layout(
+    return PairingLayout(
         streams=len(loadouts),
         groups=groups,
-        attack_spells=np.concatenate(attack_spells, dtype=np.int16, casting="same_kind"),
-        attack_cells=np.hstack(attack_cells),
-        defense_spells=np.concatenate(defense_spells, dtype=np.int16, casting="same_kind"),
-        defense_cells=np.hstack(defense_cells),
-        relations=np.hstack(related),
+        attacks=Casts(np.concatenate(attack_spells), np.hstack(attack_cells)),
+        defenses=Casts(
+            np.concatenate(defense_spells), np.hstack(defense_cells), np.hstack(related)
+        ),
         size=size,
     )
 
