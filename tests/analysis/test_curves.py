@@ -118,12 +118,12 @@ def test_bends_point_towards_the_truth_and_their_intervals_hold_it():
     raised = duel.CustomPower(lambda first, second: 50 * ((first + second) / 50) ** 1.3)
     world = world_with(power=raised)
     today = todays_duels(world.book.loadouts(mixed_only=True), world.book, "dark", world.scenario)
-    true = logit(today.predict(world.book, world.rules, world.total, exact=True))
+    true = logit(today.exact_chances(world.book, world.rules, world.total))
     found = []
     for seed in range(6):
         lab = Lab(generate(duels=6000, variant=world, seed=seed), world.book)
         fit = lab._fit(LISTED)
-        listed = logit(today.predict(lab.book, fit.rules, fit.estimates["total"], exact=True))
+        listed = logit(today.exact_chances(lab.book, fit.rules, fit.estimates["total"]))
         effect = listed_bends(fit, lab.book, lab._evidence).effect_on(today)
         found.append(np.array([true - listed, *effect])[:, np.abs(true) < 3])
     missed, change, error = np.hstack(found)

@@ -81,7 +81,7 @@ def _in_best_order(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
 
     def score(order: Any) -> float:
         rules, total = replace(fit.rules, order=order), fit.estimates["total"]
-        chances = evidence.rows.predict(book, rules, total, exact=False)
+        chances = evidence.rows.approximate_chances(book, rules, total)
         price = 2 * PRICE_OF_COMPLEXITY * (order != "coin")
         return np.log(np.where(evidence.a_won, chances, 1 - chances)).sum() - price
 

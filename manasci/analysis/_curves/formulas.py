@@ -149,4 +149,4 @@ class _Screen:
         return replace(rules, **changed, health=health), rescaling
 
     def _chances(self, rules: Rules) -> Array:
-        return self.sample.rows.predict(self.book, rules, self.total, exact=False)
+        return self.sample.rows.approximate_chances(self.book, rules, self.total)

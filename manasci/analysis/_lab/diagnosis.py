@@ -101,7 +101,7 @@ def _test_total(evidence: Evidence, book: Spellbook, fit: Fit) -> tuple[float, f
     def shifted(rows: OpenDuels, /, *, hidden_offset: float, **free: Any) -> Array:
         values = fit.estimates | free
         rules = fit.hypothesis._rules(values)
-        return rows.predict(book, rules, values["total"], exact=False, offset=hidden_offset)
+        return rows.approximate_chances(book, rules, values["total"], offset=hidden_offset)
 
     parameters = {n: p for n, p in fit.model.parameters.items() if p.choices is None}
     if fit.hypothesis._has_curves:  # Their many bends would make the test slow, and they stay put.

@@ -33,9 +33,8 @@ class OpenDuels:
     duels: Duels  # The hidden element's strength is 0 here.
     hidden: str
     were_won: bool  # Whether these are from a log, in which every duel had a winner.
-    # If given, the approximate solver stands in for the exact one, with this added to its log-odds.
-    correction: Array | None = None
-    _memory: dict[Any, dict[Any, Any]] = field(default_factory=dict, init=False)
+    # Recent results for these very duels. A search asks for the same ones many times.
+    _memory: dict[Any, dict[Any, Any]] = field(default_factory=dict, kw_only=True)
 
     @classmethod
     def of(cls, frame: pd.DataFrame, book: Spellbook, hidden: str, *, were_won: bool) -> Self:
@@ -45,11 +44,10 @@ class OpenDuels:
         return len(self.duels)
 
     def __getitem__(self, rows: Any) -> Self:
-        correction = None if self.correction is None else self.correction[rows]
-        return replace(self, duels=self.duels[rows], correction=correction)
+        return replace(self, duels=self.duels[rows], _memory={})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.duels, self.hidden, self.were_won, self.correction)
+        return type(self), (self.duels, self.hidden, self.were_won)
 
     @cached_property
     def recorded_sums(self) -> Array:
@@ -80,26 +78,40 @@ class OpenDuels:
 
         return self._recall("completed", (book, total, offset), complete, most=2)
 
-    def predict(
-        self, book: Spellbook, rules: Rules, total: float, *, exact: bool, offset: float = 1
+    def exact_chances(self, book: Spellbook, rules: Rules, total: float) -> Array:
+        """The chance that A wins each duel, by the exact solver."""
+        return self._solved(_exact_race, book, rules, total, 1)
+
+    def approximate_chances(
+        self, book: Spellbook, rules: Rules, total: float, offset: float = 1
     ) -> Array:
-        """The chance that A wins each duel."""
-        exact = exact and self.correction is None
+        """The chance that A wins each duel, by the approximate solver. See `completed`."""
+        return self._solved(approximate_race, book, rules, total, offset)
 
-        def solve() -> Any:
-            duels = self.completed(book, total, offset)
-            return race(duels, rules, _TOLERANCE) if exact else approximate_race(duels, rules)
+    def chances_to_fit(self, book: Spellbook, rules: Rules, total: float) -> Array:
+        """The chances that a fit to these duels uses. Only `CorrectedDuels` are not exact."""
+        return self.exact_chances(book, rules, total)
 
-        # One race serves every turn order.
+    def with_correction(self, correction: Array) -> "CorrectedDuels":
+        """The same duels, for the approximate solver with this added to each one's log-odds."""
+        return CorrectedDuels(
+            self.duels, self.hidden, self.were_won, correction, _memory=self._memory
+        )
+
+    def _solved(
+        self, solver: Callable[..., Any], book: Spellbook, rules: Rules, total: float, offset: float
+    ) -> Array:
         with caching() as cache:
+            # One race serves every turn order.
             key = book, replace(rules, order="coin"), total, offset, rules.is_custom and cache
-            result = self._recall(("races", exact), key, solve)
+            result = self._recall(
+                solver, key, lambda: solver(self.completed(book, total, offset), rules)
+            )
         chance = result.a_wins(rules.order)
         if not self.were_won:
             return chance
         # A rule that foresees a stalemate says nothing of who won the duel after all.
-        chance = with_lapses(np.where(result.stalemate, 0.5, chance))
-        return chance if self.correction is None else expit(logit(chance) + self.correction)
+        return with_lapses(np.where(result.stalemate, 0.5, chance))
 
     def _recall(
         self, shelf: Any, key: Any, compute: Callable[[], Any], most: int = _REMEMBERED
@@ -110,6 +122,34 @@ class OpenDuels:
         if len(known) > most:
             del known[next(iter(known))]
         return value
+
+
+@dataclass(frozen=True, eq=False)
+class CorrectedDuels(OpenDuels):
+    """Duels that a fit solves only approximately, with a `correction` to each one's log-odds."""
+
+    correction: Array
+
+    def __getitem__(self, rows: Any) -> Self:
+        return replace(super().__getitem__(rows), correction=self.correction[rows])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.duels, self.hidden, self.were_won, self.correction)
+
+    def chances_to_fit(self, book: Spellbook, rules: Rules, total: float) -> Array:
+        """The chances that a fit to these duels uses, which are the corrected approximate ones."""
+        return self.approximate_chances(book, rules, total)
+
+    def approximate_chances(
+        self, book: Spellbook, rules: Rules, total: float, offset: float = 1
+    ) -> Array:
+        """The chance that A wins each duel, by the approximate solver with the correction."""
+        rough = super().approximate_chances(book, rules, total, offset)
+        return expit(logit(rough) + self.correction)
+
+
+def _exact_race(duels: Duels, rules: Rules) -> Any:
+    return race(duels, rules, _TOLERANCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,13 +189,13 @@ class Evidence:
 
     def approximate(self) -> Self:
         """The same for a search that may stray to long duels, where the exact solver is slow."""
-        return replace(self, rows=replace(self.rows, correction=np.zeros(len(self))))
+        return replace(self, rows=self.rows.with_correction(np.zeros(len(self))))
 
     def corrected(self, book: Spellbook, rules: Rules, total: float) -> Self:
         """The same, with the correction that makes it exact for these rules."""
-        exact = logit(self.rows.predict(book, rules, total, exact=True))
-        rough = logit(self.rows.predict(book, rules, total, exact=False))
-        return replace(self, rows=replace(self.rows, correction=exact - rough))
+        exact = logit(self.rows.exact_chances(book, rules, total))
+        rough = logit(self.rows.approximate_chances(book, rules, total))
+        return replace(self, rows=self.rows.with_correction(exact - rough))
 
     @property
     def parts(self) -> list[Self]:

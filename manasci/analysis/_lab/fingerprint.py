@@ -9,7 +9,7 @@ from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.analysis._lab.evidence import OpenDuels
 from manasci.analysis._lab.hypothesis import Hypothesis, Values
-from manasci.analysis._lab.model import predict
+from manasci.analysis._lab.model import approximate, predict
 from manasci.duel import Spellbook
 from manasci.inference import Parameter
 
@@ -31,10 +31,10 @@ class Fingerprint:
         estimates: Values,
     ) -> None:
         self._hypothesis, self._book, self._rows = hypothesis, book, rows
-        self._points = [(True, dict(estimates))]
+        self._points = [(predict, dict(estimates))]
         for name in hypothesis._declared:
             others = _other_values(parameters[name], estimates[name])
-            self._points += [(False, {**estimates, name: other}) for other in others]
+            self._points += [(approximate, {**estimates, name: other}) for other in others]
         self._predictions = list(self._predict())
 
     def still_holds(self) -> bool:
@@ -43,9 +43,9 @@ class Fingerprint:
 
     def _predict(self) -> Iterator[Array]:
         rows = self._rows
-        for exact, values in self._points:
+        for function, values in self._points:
             try:
-                yield predict(self._hypothesis, self._book, rows.hidden, exact, rows, **values)
+                yield function(self._hypothesis, self._book, rows.hidden, rows, **values)
             except InputError:
                 yield np.array(-1.0)  # A refusal is an answer too, and unlike any chance.
 

@@ -38,8 +38,8 @@ def duel_model(hypothesis: Hypothesis, book: Spellbook, evidence: Evidence) -> M
     h = hypothesis
     asymmetries = (h.attack_choice != h.defense_choice) + (TIE_SHARE[h.order] != 0.5)
     return Model(
-        partial(predict, hypothesis, book, evidence.rows.hidden, True),
-        approximation=partial(predict, hypothesis, book, evidence.rows.hidden, False),
+        partial(predict, hypothesis, book, evidence.rows.hidden),
+        approximation=partial(approximate, hypothesis, book, evidence.rows.hidden),
         # With curves there are too many parameters for a whole race each.
         jacobian=partial(jacobian, hypothesis, book) if h._has_curves else None,
         name=str(hypothesis),
@@ -65,12 +65,28 @@ def fit_hypothesis(
 
 
 def predict(
-    hypothesis: Hypothesis, book: Spellbook, hidden: str, exact: bool, rows: Any, /, **free: Any
+    hypothesis: Hypothesis, book: Spellbook, hidden: str, rows: Any, /, **free: Any
 ) -> Array:
+    """The model's function: the chance that A wins each row, at these values of the parameters."""
     values = hypothesis._fixed | free
+    duels = _opened(rows, book, hidden)
+    return duels.chances_to_fit(book, hypothesis._rules(values), values["total"])
+
+
+def approximate(
+    hypothesis: Hypothesis, book: Spellbook, hidden: str, rows: Any, /, **free: Any
+) -> Array:
+    """As `predict`, but always by the approximate solver."""
+    values = hypothesis._fixed | free
+    duels = _opened(rows, book, hidden)
+    return duels.approximate_chances(book, hypothesis._rules(values), values["total"])
+
+
+def _opened(rows: pd.DataFrame | OpenDuels, book: Spellbook, hidden: str) -> OpenDuels:
+    """A user may ask a fit about a table of duels, which have not been fought yet."""
     if isinstance(rows, pd.DataFrame):
-        rows = OpenDuels.of(rows, book, hidden, were_won=False)
-    return rows.predict(book, hypothesis._rules(values), values["total"], exact=exact)
+        return OpenDuels.of(rows, book, hidden, were_won=False)
+    return rows
 
 
 def jacobian(

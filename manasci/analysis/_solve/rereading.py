@@ -40,7 +40,7 @@ def _explains_the_spells(reading: Reading, part: Evidence) -> bool:
     a, b = part.rows.holds.astype(np.int8).transpose(1, 0, 2)
     meetings = (a[:, :, None] * b[:, None] - b[:, :, None] * a[:, None]).reshape(len(a), -1)
     rules, total = reading.fit.rules, reading.fit.estimates["total"]
-    chances = part.rows.predict(reading.book, rules, total, exact=False)
+    chances = part.rows.approximate_chances(reading.book, rules, total)
     return diagnose(chances, part.a_won, effects=pd.DataFrame(np.hstack([a - b, meetings]))).fits
 
 
@@ -68,7 +68,7 @@ def _ascend(book: Spellbook, rules: Rules, total: float, part: Evidence) -> tupl
     """Take each change that makes the log-odds track the results better, until none does."""
 
     def correlation(book: Spellbook) -> float:
-        odds = logit(part.rows.predict(book, rules, total, exact=False)).clip(-4, 4)
+        odds = logit(part.rows.approximate_chances(book, rules, total)).clip(-4, 4)
         return float(np.corrcoef(odds, part.a_won)[0, 1]) if odds.std() else -1
 
     height = correlation(book)

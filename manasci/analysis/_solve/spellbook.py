@@ -142,7 +142,7 @@ def _close_neighbours(reading: Reading, parts: list[Evidence]) -> list[Spellbook
     rules, total = reading.fit.rules, reading.fit.estimates["total"]
 
     def log_likelihoods(book: Spellbook, part: Evidence) -> Array:
-        chance = part.rows.predict(book, rules, total, exact=False)
+        chance = part.rows.approximate_chances(book, rules, total)
         return np.log(np.where(part.a_won, chance, 1 - chance))
 
     books = neighbours(reading.book)
