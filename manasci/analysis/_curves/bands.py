@@ -11,7 +11,7 @@ from manasci._numbers import Array
 from manasci.analysis._curves.formula_rules import FormulaRule
 from manasci.analysis._curves.splines import is_spline
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.duel import PowerCurve, Rules, Spellbook, spell_powers
 
 ROLE_OF = {
@@ -26,7 +26,9 @@ _MOST_ODDS = 1e6
 _OPEN = 0.14  # A band that reaches this share of the curve's mean height each way, on average.
 
 
-def curve_table(curves: Fit, formulas: Fit, book: Spellbook, evidence: Evidence) -> pd.DataFrame:
+def curve_table(
+    curves: HypothesisFit, formulas: HypothesisFit, book: Spellbook, evidence: Evidence
+) -> pd.DataFrame:
     """Power is on the formula's scale, if there is one, so that the two can share a plot."""
     rules, unit = curves.rules, curves.rules.power.unit  # type: ignore[attr-defined]
     strengths = unit * PowerCurve.ANCHORS[0], unit * PowerCurve.ANCHORS[1]

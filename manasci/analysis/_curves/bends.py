@@ -9,7 +9,7 @@ from scipy.special import chdtrc
 from manasci._numbers import Array
 from manasci.analysis._curves.splines import MOSTLY_BEST, curve, log_odds_slopes, prior, unit_of
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import Hypothesis, Values
 from manasci.duel import MAX_HEALTH, DamageCurve, Spellbook
 from manasci.inference import Diagnosis
@@ -21,7 +21,12 @@ class Bends:
     """A fit's residuals, regressed on the parameters of a wider hypothesis that contains it."""
 
     def __init__(
-        self, fit: Fit, wider: Hypothesis, same: Values, book: Spellbook, evidence: Evidence
+        self,
+        fit: HypothesisFit,
+        wider: Hypothesis,
+        same: Values,
+        book: Spellbook,
+        evidence: Evidence,
     ) -> None:
         """At the fit's estimates, the values in `same` and otherwise 0, the two are alike."""
         known, declared = fit._start_for(wider), wider._declared
@@ -69,7 +74,7 @@ class Bends:
         return slopes / np.sqrt(prior(self._wider, self._free)[0])
 
 
-def listed_bends(fit: Fit, book: Spellbook, evidence: Evidence) -> Bends:
+def listed_bends(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Bends:
     """The bends of a listed mechanism, whose rules are restated as straight curves."""
     listed, unit, slopes = fit.hypothesis, unit_of(evidence), dict[str, Any]()
     if listed.power == "sum":
@@ -91,5 +96,5 @@ def listed_bends(fit: Fit, book: Spellbook, evidence: Evidence) -> Bends:
     return Bends(fit, wider, same, book, evidence)
 
 
-def _is_exponent(fit: Fit, role: str, name: str) -> bool:
+def _is_exponent(fit: HypothesisFit, role: str, name: str) -> bool:
     return name == "tilt" and getattr(fit.hypothesis, role) == "weighted"

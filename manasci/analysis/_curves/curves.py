@@ -15,7 +15,7 @@ from manasci.analysis._curves.formulas import with_formulas
 from manasci.analysis._curves.splines import is_spline
 from manasci.analysis._lab.diagnosis import diagnose_duels
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.lab import Lab
 from manasci.duel import Spellbook, caching
 from manasci.inference import Diagnosis, lead
@@ -41,7 +41,7 @@ class Curves:
     """The duel's rules as fitted curves. Print it for the words; Jupyter draws it as well.
 
     Attributes:
-        fit: The curves' `Fit`, which the lab's `forecast`, `diagnose` and `predict` take.
+        fit: The curves' `HypothesisFit`, which the lab's `forecast`, `diagnose` and `predict` take.
         formula_fit: The same with each curve replaced by its formula, where one ties with it.
         diagnosis: Whether they fit at all. If not, they are given no formulas.
         table: Points along each `curve`: `x`, the `estimate`, its 95% band from `low` to `high`,
@@ -49,11 +49,11 @@ class Curves:
             whole curve at once. It is too narrow if any rule has jumps or sharp corners.
     """
 
-    fit: Fit
-    formula_fit: Fit
+    fit: HypothesisFit
+    formula_fit: HypothesisFit
     diagnosis: Diagnosis
     table: pd.DataFrame
-    _believed: Fit  # The one that makes the forecast.
+    _believed: HypothesisFit  # The one that makes the forecast.
 
     @property
     def words(self) -> dict[str, str]:
@@ -171,7 +171,7 @@ def fit_curves(lab: Lab) -> Curves:
     return curves
 
 
-def tested(fit: Fit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Curves:
+def tested(fit: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Curves:
     """Test the curves, and give them formulas only if they pass, since those would mislead."""
     believed, formulas, diagnosis = fit, fit, diagnose_duels(evidence, book, fit)
     if min(diagnosis.alarms.values(), default=1) > _BEYOND_MENDING:

@@ -9,7 +9,7 @@ from manasci.analysis._curves.bends import Bends
 from manasci.analysis._curves.smoothing import best_penalties
 from manasci.analysis._curves.splines import MOSTLY_BEST, curve, unit_of, varied, with_jumps
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
 from manasci.analysis._lab.model import fit_hypothesis
 from manasci.duel import PowerCurve, Spellbook
@@ -22,28 +22,32 @@ _STEEP = np.arcsinh(2.5)  # The tilt of weights that grow as power ** 2.5.
 _WORTH_A_FIT = 0.01  # The p-value of a score test.
 
 
-def first_fit(book: Spellbook, part: Evidence) -> Fit:
+def first_fit(book: Spellbook, part: Evidence) -> HypothesisFit:
     """A power that falls with one element is a separate optimum, so it gets a start of its own."""
     hypothesis = Hypothesis(**{role: curve(role, unit_of(part)) for role in ROLES})
     starts: list[dict[str, Any]] = [{}, {"slopes": (2, -2)}]
     return max((fit_hypothesis(hypothesis, book, part, start) for start in starts), key=penalised)
 
 
-def penalised(fit: Fit) -> float:
+def penalised(fit: HypothesisFit) -> float:
     return fit.penalised_log_likelihood
 
 
-def refitted(fit: Fit, book: Spellbook, evidence: Evidence, **changes: Any) -> Fit:
+def refitted(
+    fit: HypothesisFit, book: Spellbook, evidence: Evidence, **changes: Any
+) -> HypothesisFit:
     hypothesis = replace(fit.hypothesis, **changes)
     return fit_hypothesis(hypothesis, book, evidence, fit._start_for(hypothesis))
 
 
-def held_out_lead(ahead: Fit, behind: Fit, evidence: Evidence) -> Lead:
+def held_out_lead(ahead: HypothesisFit, behind: HypothesisFit, evidence: Evidence) -> Lead:
     one, other = (fit.held_out_log_likelihoods() for fit in (ahead, behind))
     return lead(one, other, evidence.day)
 
 
-def settled(fit: Fit, book: Spellbook, evidence: Evidence) -> tuple[Fit, Evidence]:
+def settled(
+    fit: HypothesisFit, book: Spellbook, evidence: Evidence
+) -> tuple[HypothesisFit, Evidence]:
     """Carry a fit from a part of the log to the whole, and return the evidence as corrected for it.
 
     Two things that no curve can say are settled on the way: who strikes first, and whether damage
@@ -65,7 +69,9 @@ def settled(fit: Fit, book: Spellbook, evidence: Evidence) -> tuple[Fit, Evidenc
     return fit, corrected
 
 
-def made_exact(fit: Fit, book: Spellbook, evidence: Evidence) -> tuple[Fit, Evidence]:
+def made_exact(
+    fit: HypothesisFit, book: Spellbook, evidence: Evidence
+) -> tuple[HypothesisFit, Evidence]:
     """Correct the approximate solver at the fit, and refit, until that no longer moves it."""
     for _ in range(_MOST_ROUNDS + 1):
         rules, total = fit.rules, fit.estimates["total"]
@@ -76,7 +82,7 @@ def made_exact(fit: Fit, book: Spellbook, evidence: Evidence) -> tuple[Fit, Evid
     return fit, corrected
 
 
-def _in_best_order(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
+def _in_best_order(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
     """The sides are alike in all else, so an order can be judged before it is fitted."""
 
     def score(order: Any) -> float:
@@ -89,7 +95,7 @@ def _in_best_order(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
     return fit if order == fit.hypothesis.order else refitted(fit, book, evidence, order=order)
 
 
-def _with_steps(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
+def _with_steps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
     """Steps make a curve harder to read, so it gets them only if they clearly predict better."""
     for roles in ("power",), ("attack_choice", "defense_choice"):
         rules = {role: varied(role, getattr(fit.hypothesis, role), steps=True) for role in roles}
@@ -104,7 +110,7 @@ def _with_steps(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
     return fit
 
 
-def _with_jumps(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
+def _with_jumps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
     """Likewise. They are fitted once and then held, since so many would slow every later fit."""
     rule, jumps = fit.hypothesis.power, Parameter(0, shape=PowerCurve.JUMPS, shrink=0.07, scale=0.1)
     wider = replace(fit.hypothesis, power=with_jumps(rule, jumps))
@@ -123,7 +129,7 @@ def _with_jumps(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
     return refitted(rival, book, evidence, power=with_jumps(rule, rival.estimates["jumps"]))
 
 
-def _smoothed(fit: Fit, book: Spellbook, evidence: Evidence) -> Fit:
+def _smoothed(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
     for _ in range(_MOST_ROUNDS):
         hypothesis = best_penalties(fit, book, evidence)
         if hypothesis == fit.hypothesis:

@@ -15,7 +15,7 @@ from manasci.analysis._curves.formula_rules import SUBJECTS, formula_rule
 from manasci.analysis._curves.grammar import GRAMMAR, Formula
 from manasci.analysis._curves.splines import is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES
 from manasci.analysis._lab.model import fit_hypothesis
 from manasci.duel import MAX_HEALTH, DamageCurve, PowerCurve, Rules, Spellbook
@@ -37,7 +37,9 @@ class _Match:
     rescaling: float
 
 
-def with_formulas(curves: Fit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Fit:
+def with_formulas(
+    curves: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: Evidence
+) -> HypothesisFit:
     """Search by the corrected approximate solver, and again by the exact one if that disagrees."""
     found, _ = made_exact(_search(curves, book, evidence, corrected), book, evidence)
     if held_out_lead(curves, found, evidence).is_tie:
@@ -45,7 +47,9 @@ def with_formulas(curves: Fit, book: Spellbook, evidence: Evidence, corrected: E
     return _search(curves, book, evidence, evidence)
 
 
-def _search(fit: Fit, book: Spellbook, plain: Evidence, evidence: Evidence) -> Fit:
+def _search(
+    fit: HypothesisFit, book: Spellbook, plain: Evidence, evidence: Evidence
+) -> HypothesisFit:
     """Replace each curve in turn by its best formula, if that ties with it on held-out days."""
     sample = plain[seeded(0).permutation(len(evidence))[:_SCREENED_DUELS]]
     for role in SUBJECTS:
@@ -61,7 +65,9 @@ def _search(fit: Fit, book: Spellbook, plain: Evidence, evidence: Evidence) -> F
     return fit
 
 
-def _refitted(fit: Fit, role: str, match: _Match, book: Spellbook, evidence: Evidence) -> Fit:
+def _refitted(
+    fit: HypothesisFit, role: str, match: _Match, book: Spellbook, evidence: Evidence
+) -> HypothesisFit:
     constants = {n: grammar.parameter(n, match.typical, v) for n, v in match.constants.items()}
     changed = {
         other: varied(other, rule, unit=rule.unit * match.rescaling)
@@ -81,7 +87,9 @@ class _Screen:
     would lose. What the other parameters could make up for is projected out.
     """
 
-    def __init__(self, fit: Fit, role: str, book: Spellbook, sample: Evidence, duels: int) -> None:
+    def __init__(
+        self, fit: HypothesisFit, role: str, book: Spellbook, sample: Evidence, duels: int
+    ) -> None:
         self.rules, self.role, self.book, self.sample = fit.rules, role, book, sample
         self.unit = getattr(fit.rules, role).unit
         self.typical = max(round(self.unit * (DamageCurve.ANCHOR if role == "damage" else 1)), 1)

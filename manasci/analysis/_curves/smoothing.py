@@ -9,12 +9,12 @@ from scipy.special import expit, logit
 from manasci._statistics import FOLDS, deal_folds
 from manasci.analysis._curves.splines import BENDS, is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
 from manasci.duel import Spellbook
 
 
-def best_penalties(fit: Fit, book: Spellbook, evidence: Evidence) -> Hypothesis:
+def best_penalties(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypothesis:
     """Each fold's fit is one scoring step from this one, so a trial costs no more duels."""
     free = {name: fit.estimates[name] for name in fit.model.parameters}
     chances = fit.chances

@@ -10,7 +10,7 @@ from scipy.special import chdtrc
 from manasci._numbers import Array
 from manasci._statistics import score_and_information, score_test
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.model import QUIETLY
 from manasci.duel import Duels, Rules, Spellbook, spell_powers
 from manasci.inference import Diagnosis, Model, Parameter, diagnose
@@ -21,7 +21,7 @@ _MOST_FOR_TOTAL = 15_000
 _CLEAR_DEPARTURE = 0.1  # A smaller one could be the side effect of some other wrong rule.
 
 
-def diagnose_duels(evidence: Evidence, book: Spellbook, fit: Fit) -> Diagnosis:
+def diagnose_duels(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> Diagnosis:
     duels = evidence.rows.completed(book, fit.estimates["total"])
     holds = evidence.rows.holds
     edge = holds[:, 0].astype(np.int8) - holds[:, 1]
@@ -91,7 +91,7 @@ def _test_order(duels: Duels, rules: Rules, residuals: Array) -> float:
     return score_test(*score_and_information(np.array(leads).T, residuals, residuals**2))
 
 
-def _test_total(evidence: Evidence, book: Spellbook, fit: Fit) -> tuple[float, float]:
+def _test_total(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> tuple[float, float]:
     """A likelihood-ratio test that the hidden element falls by 1 for each point of the others.
 
     The fit's exact log-odds are shifted by the approximate solver, which spares a second exact fit.

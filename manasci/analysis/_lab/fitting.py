@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 
 from manasci import inference
+from manasci._doubts import Doubt
 from manasci.analysis._lab.hypothesis import Hypothesis
 from manasci.duel import Rules
 
 
-class Fit(inference.Fit):
+class HypothesisFit(inference.Fit):
     """A `manasci.inference.Fit` that knows its hypothesis. `Lab.fit` makes one.
 
     Its rows are duels, as a DataFrame with the log's columns of mana and spells.
@@ -29,23 +30,25 @@ class Fit(inference.Fit):
         return self.hypothesis._rules(self.estimates)
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        """Every reason to doubt the parameters, in words. A multiplier or exponent of 0 is none."""
-        return self._warnings_except(None)
+    def doubts(self) -> tuple[Doubt, ...]:
+        """Every reason to doubt the parameters. A multiplier or an exponent of 0 is no reason."""
+        return self._doubts_except(None)
 
-    def _warnings_except(self, unused: str | None) -> tuple[str, ...]:
-        """The warnings, less what they say of a parameter that plays no part."""
-        found = [] if self.converged else ["The fit did not converge."]
+    def _doubts_except(self, unused: str | None) -> tuple[Doubt, ...]:
+        """The doubts, without any mention of the `unused` parameter, which plays no part."""
+        found = [] if self.converged else [Doubt("not_converged", "The fit did not converge.")]
         for name in (name for name in self.at_limit if name != unused):
             value = self.estimates[name]
             if name in self.hypothesis._declared or value != 0:
                 shown = "" if np.ndim(value) else f" of {value:.4g}"
-                found.append(
+                sentence = (
                     f"{name} ended on its limit{shown}, so the true value may lie beyond it, and "
                     "the other parameters may be bent to make up for that."
                 )
-        if undetermined := [name for name in self.undetermined if name != unused]:
-            found.append(f"The log leaves {', '.join(undetermined)} undetermined.")
+                found.append(Doubt("at_limit", sentence, {"parameters": (name,)}))
+        if names := tuple(name for name in self.undetermined if name != unused):
+            sentence = f"The log leaves {', '.join(names)} undetermined."
+            found.append(Doubt("undetermined", sentence, {"parameters": names}))
         return tuple(found)
 
     def _start_for(self, other: Hypothesis) -> dict[str, Any]:
@@ -62,3 +65,6 @@ class Fit(inference.Fit):
     def heading(self) -> str:
         """The line that is printed above the estimates."""
         return f"{self.hypothesis}: log-likelihood {self.log_likelihood:,.1f}, with 95% intervals"
+
+
+Fit = HypothesisFit  # The name under which `classroom` imports it.

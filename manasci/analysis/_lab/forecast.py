@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from manasci.analysis._lab.evidence import OpenDuels
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.duel import Duels, Spellbook
 from manasci.inference import draw_chances
 from manasci.records import Scenario
@@ -64,7 +64,7 @@ def todays_duels(
 
 
 def forecast(
-    fits: Sequence[Fit], weights: Any, book: Spellbook, hidden: str, scenario: Scenario
+    fits: Sequence[HypothesisFit], weights: Any, book: Spellbook, hidden: str, scenario: Scenario
 ) -> pd.DataFrame:
     """Every loadout, best first, with the columns that `Lab.forecast` describes."""
     loadouts = sorted(book.loadouts())

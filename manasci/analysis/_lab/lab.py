@@ -14,7 +14,7 @@ from manasci._progress import Progress, reporter
 from manasci.analysis._lab.diagnosis import diagnose_duels
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fingerprint import Fingerprint
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.forecast import forecast
 from manasci.analysis._lab.hypothesis import (
     Hypothesis,
@@ -65,14 +65,14 @@ class Lab:
         self._fingerprints: dict[Model, Fingerprint] = {}
         self._checked_in: dict[Hypothesis, object] = {}
 
-    def fit(self, hypothesis: Hypothesis) -> Fit:
+    def fit(self, hypothesis: Hypothesis) -> HypothesisFit:
         """Estimate a hypothesis's free parameters from the whole log.
 
         Args:
             hypothesis: The rules to fit.
 
         Returns:
-            The `Fit`. Each of its `warnings` is also given as a `FitWarning`.
+            The `HypothesisFit`. Each of its `warnings` is also given as a `FitWarning`.
         """
         fit = self._fit(hypothesis)
         for text in fit.warnings:
@@ -80,11 +80,11 @@ class Lab:
         return fit
 
     @caching()
-    def held_out(self, hypothesis: Hypothesis | Fit) -> pd.Series:
+    def held_out(self, hypothesis: Hypothesis | HypothesisFit) -> pd.Series:
         """Predict each duel from numbers fitted without its day.
 
         Args:
-            hypothesis: The rules to fit, or their `Fit` to this log.
+            hypothesis: The rules to fit, or their `HypothesisFit` to this log.
 
         Returns:
             The chance that A wins each duel, under the log's index.
@@ -93,11 +93,11 @@ class Lab:
         return pd.Series(predicted, index=self._evidence.labels, name="predicted", copy=True)
 
     @caching()
-    def predict(self, hypothesis: Hypothesis | Fit, duels: pd.DataFrame) -> pd.Series:
+    def predict(self, hypothesis: Hypothesis | HypothesisFit, duels: pd.DataFrame) -> pd.Series:
         """Predict other duels from the fit to the whole log.
 
         Args:
-            hypothesis: The rules to fit, or their `Fit` to this log.
+            hypothesis: The rules to fit, or their `HypothesisFit` to this log.
             duels: Rows with the log's columns of mana and spells. They need no winner.
 
         Returns:
@@ -108,11 +108,11 @@ class Lab:
         return pd.Series(self._fit(hypothesis).predict(duels), duels.index, name="predicted")
 
     @caching()
-    def forecast(self, hypothesis: Hypothesis | Fit, scenario: Today) -> pd.DataFrame:
+    def forecast(self, hypothesis: Hypothesis | HypothesisFit, scenario: Today) -> pd.DataFrame:
         """Rate every loadout for one day and rival, taking the hypothesis's rules as given.
 
         Args:
-            hypothesis: The rules to fit, or their `Fit` to this log.
+            hypothesis: The rules to fit, or their `HypothesisFit` to this log.
             scenario: The day's recorded mana and the rival's spells, as for `solve`.
 
         Returns:
@@ -126,11 +126,11 @@ class Lab:
         return forecast([self._fit(hypothesis)], None, self.book, hidden, today)
 
     @caching()
-    def diagnose(self, hypothesis: Hypothesis | Fit) -> Diagnosis:
+    def diagnose(self, hypothesis: Hypothesis | HypothesisFit) -> Diagnosis:
         """Test whether a hypothesis fits, and not only whether it beats the others.
 
         Args:
-            hypothesis: The rules to fit, or their `Fit` to this log.
+            hypothesis: The rules to fit, or their `HypothesisFit` to this log.
 
         Returns:
             The `Diagnosis` of its held-out residuals, with a residual for each spell.
@@ -171,12 +171,15 @@ class Lab:
 
     @caching()
     def profile(
-        self, hypothesis: Hypothesis | Fit, parameter: str, values: Sequence[float] | None = None
+        self,
+        hypothesis: Hypothesis | HypothesisFit,
+        parameter: str,
+        values: Sequence[float] | None = None,
     ) -> pd.Series:
         """The log-likelihood lost by holding one parameter at each value, the others refitted.
 
         Args:
-            hypothesis: The rules to fit, or their `Fit` to this log.
+            hypothesis: The rules to fit, or their `HypothesisFit` to this log.
             parameter: The parameter's name, as in the fit's `intervals`.
             values: By default, five values that span three standard errors each way.
 
@@ -222,8 +225,8 @@ class Lab:
             self._checked_in[hypothesis] = this_call
 
     @caching()
-    def _fit(self, hypothesis: Hypothesis | Fit) -> Fit:
-        if isinstance(hypothesis, Fit):
+    def _fit(self, hypothesis: Hypothesis | HypothesisFit) -> HypothesisFit:
+        if isinstance(hypothesis, HypothesisFit):
             # Not by identity: running a cell again makes a new lab, and leaves the old fit.
             ours = self._fit(hypothesis.hypothesis)
             if abs(ours.log_likelihood - hypothesis.log_likelihood) > _SAME_FIT:
@@ -244,9 +247,9 @@ class Lab:
                 self._fingerprints[model] = Fingerprint(
                     hypothesis, self.book, rows, model.parameters, fit.estimates
                 )
-        return Fit(hypothesis, self._fits[model])
+        return HypothesisFit(hypothesis, self._fits[model])
 
-    def _adopt(self, fit: Fit) -> None:
+    def _adopt(self, fit: HypothesisFit) -> None:
         """Remember a fit to this log that was made elsewhere."""
         self._fits[self._model(fit.hypothesis)] = fit
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from manasci._numbers import Array
 from manasci.analysis._lab.evidence import Evidence, OpenDuels, with_lapses
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import Hypothesis, Values
 from manasci.duel import (
     MAX_HEALTH,
@@ -56,12 +56,12 @@ def duel_model(hypothesis: Hypothesis, book: Spellbook, evidence: Evidence) -> M
 
 def fit_hypothesis(
     hypothesis: Hypothesis, book: Spellbook, evidence: Evidence, start: Values
-) -> Fit:
+) -> HypothesisFit:
     """A fit that stops near the optimum, and whose gradients are the approximate solver's."""
     model = duel_model(hypothesis, book, evidence)
     start = {name: value for name, value in start.items() if name in model.parameters}
     fit = model.fit(evidence.rows, evidence.a_won, evidence.day, start=start, rough=True, **QUIETLY)
-    return Fit(hypothesis, fit)
+    return HypothesisFit(hypothesis, fit)
 
 
 def predict(

@@ -10,7 +10,7 @@ import pandas as pd
 from manasci.analysis._curves.curves import Curves
 from manasci.analysis._curves.splines import is_spline
 from manasci.analysis._lab.diagnosis import VARYING_TOTAL, uses_hidden
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.forecast import runners_up
 from manasci.analysis._log.hidden import HIDDEN
 from manasci.analysis._solve.second_opinion import SecondOpinion
@@ -26,7 +26,7 @@ class Findings:
     duels: int
     scenario: Scenario
     book: Spellbook
-    fit: Fit
+    fit: HypothesisFit
     mechanisms: pd.DataFrame
     diagnosis: Diagnosis
     loadouts: pd.DataFrame

@@ -9,7 +9,7 @@ from manasci._statistics import deal_folds
 from manasci.analysis._baselines.set_network import SetNetwork
 from manasci.analysis._chart.guesses import guess_spellbooks, identity
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._log.checks import holdings
 from manasci.duel import Spellbook
 from manasci.inference import lead
@@ -37,7 +37,7 @@ class SecondOpinion:
 
 
 def second_opinion(
-    log: pd.DataFrame, evidence: Evidence, fit: Fit, book: Spellbook, today: Scenario
+    log: pd.DataFrame, evidence: Evidence, fit: HypothesisFit, book: Spellbook, today: Scenario
 ) -> SecondOpinion:
     """The best of two black boxes and the set network, on a fifth of the days."""
     # These are slow to import, and most logs never need them.
@@ -65,7 +65,7 @@ def second_opinion(
 
 
 def _set_network(
-    training: pd.DataFrame, held_out: pd.DataFrame, books: list[Spellbook], fit: Fit
+    training: pd.DataFrame, held_out: pd.DataFrame, books: list[Spellbook], fit: HypothesisFit
 ) -> SetNetwork:
     """A wrong mechanism may have misread the spells, so the first guesses are tried too."""
     distinct = {identity(book): book for book in books}.values()

@@ -16,7 +16,7 @@ from manasci._progress import Progress, reporter
 from manasci.analysis._curves.bends import Bends, listed_bends
 from manasci.analysis._lab.diagnosis import uses_hidden
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.forecast import forecast, todays_duels
 from manasci.analysis._lab.hypothesis import Hypothesis, all_hypotheses, hypothesis_list
 from manasci.analysis._lab.lab import Lab
@@ -223,7 +223,7 @@ def _require_room_for(today: Scenario, reading: Reading, evidence: Evidence) -> 
         )
 
 
-def _rows_over_the_total(log: pd.DataFrame, fit: Fit) -> list[str]:
+def _rows_over_the_total(log: pd.DataFrame, fit: HypothesisFit) -> list[str]:
     """Slips too small to stand out before the total was known."""
     sums = log[recorded_elements(log)].sum(axis=1)
     over = sums[sums > _highest_total(fit) + 1]
@@ -236,7 +236,7 @@ def _rows_over_the_total(log: pd.DataFrame, fit: Fit) -> list[str]:
     return [f"The recorded mana exceeds the total of {fit.estimates['total']:.0f}: {rows}. {cause}"]
 
 
-def _highest_total(fit: Fit) -> float:
+def _highest_total(fit: HypothesisFit) -> float:
     if "total" not in fit.hypothesis._free:
         return fit.estimates["total"]
     return fit.intervals(0.999).loc["total", "high"]

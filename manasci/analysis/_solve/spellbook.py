@@ -9,7 +9,7 @@ from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.analysis._chart.guesses import guess_spellbooks, identity
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import DAMAGE_RULES, Hypothesis
 from manasci.analysis._lab.model import fit_hypothesis
 from manasci.analysis._log.checks import checked_log
@@ -31,7 +31,7 @@ class Reading:
     """One way to read the spells, with a mechanism fitted under it."""
 
     book: Spellbook
-    fit: Fit
+    fit: HypothesisFit
 
 
 def find_spells(duels: pd.DataFrame, hidden: str = HIDDEN) -> Spellbook:
@@ -124,7 +124,7 @@ def _working_mechanism(book: Spellbook, part: Evidence) -> Reading:
     return Reading(book, max(fits, key=lambda fit: fit.log_likelihood))
 
 
-def _refitted(book: Spellbook, fit: Fit, part: Evidence) -> Reading:
+def _refitted(book: Spellbook, fit: HypothesisFit, part: Evidence) -> Reading:
     return Reading(book, fit_hypothesis(fit.hypothesis, book, part, fit.estimates))
 
 

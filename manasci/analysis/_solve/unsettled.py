@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from manasci.analysis._lab.diagnosis import uses_hidden
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._log.hidden import HIDDEN
 from manasci.duel import TIE_SHARE, Spellbook
 
@@ -20,8 +20,8 @@ _AS_UNIFORM, _AS_BEST = 0.25, 6
 def doubts(
     book: Spellbook,
     rival_books: Sequence[Spellbook],
-    fit: Fit,
-    tied: Sequence[Fit],
+    fit: HypothesisFit,
+    tied: Sequence[HypothesisFit],
     loadouts: pd.DataFrame,
 ) -> tuple[str, ...]:
     found = [*_about_spells(book, rival_books), *_about_rules(tied)]
@@ -47,7 +47,7 @@ def _about_spells(book: Spellbook, rivals: Sequence[Spellbook]) -> list[str]:
     return found
 
 
-def _about_rules(tied: Sequence[Fit]) -> list[str]:
+def _about_rules(tied: Sequence[HypothesisFit]) -> list[str]:
     options: dict[str, set[str]] = {
         "the damage rule": {fit.hypothesis._names["damage"] for fit in tied},
         "how attacks are chosen": {_choice_in_effect(fit, "attack") for fit in tied},
@@ -63,7 +63,7 @@ def _about_rules(tied: Sequence[Fit]) -> list[str]:
     ]
 
 
-def _choice_in_effect(fit: Fit, role: str) -> str:
+def _choice_in_effect(fit: HypothesisFit, role: str) -> str:
     name = fit.hypothesis._names[f"{role}_choice"]
     if name != "weighted" or f"{role}_exponent" not in fit.hypothesis._free:
         return name
@@ -71,7 +71,9 @@ def _choice_in_effect(fit: Fit, role: str) -> str:
     return "uniform" if high < _AS_UNIFORM else "best" if low > _AS_BEST else name
 
 
-def _about_parameters(fit: Fit, tied: Sequence[Fit], has_total: bool) -> list[str]:
+def _about_parameters(
+    fit: HypothesisFit, tied: Sequence[HypothesisFit], has_total: bool
+) -> list[str]:
     """The parameters that this fit leaves loose, with their range under any tied mechanism."""
     own = fit.intervals()
     widths = {name: width for name, width in _SETTLED_WIDTH.items() if name in own.index}

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import softmax
 
 from manasci._numbers import Array
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.lab import Lab
 from manasci.analysis._solve.spellbook import Reading
 from manasci.duel import Spellbook
@@ -21,9 +21,9 @@ _TAIL = 0.025
 class WeightedModels:
     """`fits` holds the `tied` mechanisms, and then a fit under each of the `rival_books`."""
 
-    fits: list[Fit]
+    fits: list[HypothesisFit]
     weights: Array
-    tied: list[Fit]
+    tied: list[HypothesisFit]
     rival_books: list[Spellbook]
 
 
@@ -31,7 +31,7 @@ def weigh(
     lab: Lab,
     mechanisms: pd.DataFrame,
     weights: pd.Series,
-    preferred: Fit,
+    preferred: HypothesisFit,
     nearby: list[Reading],
     first_readings: list[Reading],
 ) -> WeightedModels:
@@ -40,7 +40,7 @@ def weigh(
     gaps, tied = np.log(weights / weights.max()), []
     for hypothesis, share in zip(mechanisms["hypothesis"][weights.index], weights, strict=True):
         is_finished = share >= _WORTH_FINISHING or hypothesis == preferred.hypothesis
-        rough = Fit(hypothesis, lab._rough[hypothesis])
+        rough = HypothesisFit(hypothesis, lab._rough[hypothesis])
         tied.append(lab._fit(hypothesis) if is_finished else rough)
 
     # Rivals near this spellbook, and those from reading the kinds the other way round.
@@ -54,13 +54,15 @@ def weigh(
     )
 
 
-def with_rival_books(fit: Fit, rivals: list[Reading], mark: Fit) -> WeightedModels:
+def with_rival_books(
+    fit: HypothesisFit, rivals: list[Reading], mark: HypothesisFit
+) -> WeightedModels:
     """The rivals are weighed against `mark`, which has their rules."""
     weights = softmax([0, *(rival.fit.log_likelihood - mark.log_likelihood for rival in rivals)])
     return WeightedModels([fit, *(r.fit for r in rivals)], weights, [fit], [r.book for r in rivals])
 
 
-def plausible_parameters(preferred: Fit, models: WeightedModels) -> pd.DataFrame:
+def plausible_parameters(preferred: HypothesisFit, models: WeightedModels) -> pd.DataFrame:
     """The preferred fit's 95% intervals, widened to hold 95% of the draws from all the models."""
     table = preferred.intervals()
     others = models.weights @ [fit.model is not preferred.model for fit in models.fits]
