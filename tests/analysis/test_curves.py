@@ -124,7 +124,7 @@ def test_bends_point_towards_the_truth_and_their_intervals_hold_it():
         lab = Lab(generate(duels=6000, variant=world, seed=seed), world.book)
         fit = lab._fit(LISTED)
         listed = logit(today.exact_chances(lab.book, fit.rules, fit.estimates["total"]))
-        effect = listed_bends(fit, lab.book, lab._evidence).effect_on(today)
+        effect = listed_bends(fit, lab.book, lab._fits.evidence).effect_on(today)
         found.append(np.array([true - listed, *effect])[:, np.abs(true) < 3])
     missed, change, error = np.hstack(found)
     assert np.corrcoef(missed, change)[0, 1] > 0
@@ -168,7 +168,7 @@ def test_a_curve_gets_steps_only_where_they_predict_better(found):
 
     world = world_with(power=duel.CustomPower(doubled_if_close))
     lab = Lab(generate(duels=2500, variant=world), world.book)
-    evidence = lab._evidence.approximate()
+    evidence = lab._fits.evidence.approximate()
     assert with_steps(_with_steps(first_fit(lab.book, evidence), lab.book, evidence)) == {"power"}
     assert not with_steps(found[1].curves.fit)
 
@@ -180,7 +180,7 @@ def test_power_gets_jumps_only_where_they_predict_better(found):
 
     world = world_with(power=duel.CustomPower(in_whole_dozens))
     lab = Lab(generate(duels=10_000, variant=world), world.book)
-    evidence = lab._evidence.approximate()
+    evidence = lab._fits.evidence.approximate()
     power = _with_jumps(first_fit(lab.book, evidence), lab.book, evidence).rules.power
     at_23, at_24, at_25 = power.combine(np.full(3, 35), np.array([23, 24, 25]), 0, lab.book)
     assert at_24 - at_23 > 2 * abs(at_25 - at_24)
@@ -198,7 +198,7 @@ def test_curves_that_misfit_get_no_formula():
 def test_the_score_test_sees_a_bend_and_keeps_its_size():
     def p_value(world, seed):
         lab = Lab(generate(duels=3000, variant=world, seed=seed), PUBLISHED.book)
-        return listed_bends(lab._fit(LISTED), lab.book, lab._evidence).p_value
+        return listed_bends(lab._fit(LISTED), lab.book, lab._fits.evidence).p_value
 
     assert p_value(world_with(power=duel.Larger()), 0) < 1e-10
     usual = [p_value(PUBLISHED, seed) for seed in range(8)]
@@ -210,7 +210,7 @@ def test_the_score_test_sees_that_the_best_spell_is_not_always_cast():
         world = world_with(attack_choice=choice, defense_choice=choice)
         lab = Lab(generate(duels=4000, variant=world), world.book)
         fit = lab._fit(Hypothesis("difference", "best", "best"))
-        return listed_bends(fit, lab.book, lab._evidence).p_value
+        return listed_bends(fit, lab.book, lab._fits.evidence).p_value
 
     assert p_value(duel.CustomChoice(lambda powers: 1 + 3 * (powers == max(powers)))) < 0.001
     assert p_value(duel.Best()) > 0.001

@@ -9,8 +9,7 @@ from bs4 import BeautifulSoup
 
 from manasci import InputError, solve
 from manasci._text import ASSUMPTION
-from manasci.analysis._solve import solve as solving
-from manasci.analysis._solve.days import duels_by_day, few_days, require_enough_days
+from manasci.analysis._solve.doubts import _about_the_fit
 from manasci.analysis._solve.today import unlike_the_log
 from manasci.puzzle import PUBLISHED, generate, score
 from manasci.records import Scenario
@@ -25,6 +24,10 @@ def scaled(factor):
     return Scenario(
         {name: round(factor * value, 2) for name, value in TODAY.mana.items()}, TODAY.rival
     )
+
+
+def kinds(solution):
+    return [doubt.kind for doubt in solution.doubts]
 
 
 @pytest.fixture(scope="module")
@@ -43,9 +46,9 @@ def test_too_few_days_are_refused_whatever_the_day_column_says(days, message):
 def test_stray_duels_do_not_pass_for_days():
     two_days, strays = log_of_days(PUBLISHED, 2, 900, seed=1), LOG[::20]
     with pytest.raises(InputError, match=r"12 different days .* count as only 3"):
-        require_enough_days(duels_by_day(pd.concat([two_days, strays[:10]])))
-    assert not few_days(duels_by_day(strays))
-    assert not few_days(duels_by_day(pd.concat([two_days, LOG])))
+        solve(pd.concat([two_days, strays[:10]]), TODAY, repeats="separate")
+    for log in pd.concat([strays, LOG[1::20]]), pd.concat([two_days, LOG]):
+        assert "few_days" not in kinds(solve(log, TODAY, repeats="separate"))
 
 
 @pytest.mark.slow
@@ -55,7 +58,9 @@ def test_few_days_are_said_first_and_widen_the_interval(monkeypatch):
     assert str(found).startswith("WARNING: The log has only 6 different days")
     low, high = found.to_dict()["win_probability_interval"]
     assert 0 < low < score(found.recommendation).win_probability < high < 1
-    monkeypatch.setattr(solving, "duels_by_day", lambda log: log["day"].value_counts())
+    monkeypatch.setattr(
+        "manasci.analysis._solve.given.duels_by_day", lambda log: log["day"].value_counts()
+    )
     by_duels = solve(log, TODAY).loadouts.iloc[0]
     assert high - low > 1.4 * (by_duels["high"] - by_duels["low"])
 
@@ -64,6 +69,7 @@ def test_mana_in_percentages_is_said_first_and_gets_no_figure():
     found = solve(LOG, scaled(100 / 150))
     warning, answer, *_ = str(found).split("\n\n")
     assert warning.startswith("WARNING: Today's mana is far outside the log. It adds up to 88.")
+    assert kinds(found)[0] == "far_outside" and found.far_outside[0].startswith("It adds up to")
     assert "best guess" in answer and "%" not in answer
     assert found.to_dict()["win_probability_interval"] == [0, 1]
     assert len(found.to_dict()["runners_up"]) == 219
@@ -89,12 +95,15 @@ def test_an_ordinary_answer_comes_first_and_says_what_it_assumes(solution):
 
 
 def test_an_unused_total_takes_no_other_warning_with_it(solution, monkeypatch):
+    def warnings_of(**changes):
+        return [doubt.sentence for doubt in _about_the_fit(None, replace(solution, **changes))]
+
     fit = copy.copy(solution.fit)
     fit.at_limit = ("total",)
     monkeypatch.setattr(type(fit), "undetermined", ("total", "shared", "total_bonus"))
-    assert any(text.startswith("total ended") for text in replace(solution, fit=fit).warnings)
+    assert any(text.startswith("total ended") for text in warnings_of(fit=fit))
     spells = tuple(spell for spell in solution.book.spells if "hidden" not in spell.elements)
-    warnings = replace(solution, fit=fit, book=replace(solution.book, spells=spells)).warnings
+    warnings = warnings_of(fit=fit, book=replace(solution.book, spells=spells))
     assert "The log leaves shared, total_bonus undetermined." in warnings
     assert not any(text.startswith("total ended") for text in warnings)
 

@@ -163,11 +163,11 @@ def fit_curves(lab: Lab) -> Curves:
     """
     if not isinstance(lab, Lab):
         raise InputError(f"Pass a Lab, as in fit_curves(Lab(duels, book)), not {lab!r:.60}.")
-    evidence, book = lab._evidence, lab.book
+    evidence, book = lab._fits.evidence, lab.book
     fit, corrected = settled(first_fit(book, evidence.parts[0].approximate()), book, evidence)
     curves = tested(fit, book, evidence, corrected)
-    lab._adopt(curves.fit)
-    lab._adopt(curves.formula_fit)
+    lab._fits.keep(curves.fit)
+    lab._fits.keep(curves.formula_fit)
     return curves
 
 

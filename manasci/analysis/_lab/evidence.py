@@ -12,12 +12,12 @@ from scipy.special import expit, logit
 from manasci._errors import InputError
 from manasci._numbers import Array, seeded
 from manasci.analysis._log.bad_rows import least_total
+from manasci.analysis._tuning import ENOUGH_DAYS
 from manasci.duel import MAX_MANA, Duels, Rules, Spellbook, approximate_race, caching, race
 from manasci.records import element_columns
 
 _TOLERANCE = 1e-7
 _LAPSE_RATE = 1e-5  # No outcome is called impossible, so that one odd row cannot veto a hypothesis.
-_FEWEST_DAYS = 20
 _FIRST_PART, _GROWTH = 1500, 4
 _REMEMBERED = 9  # A point and its neighbours in a finite difference.
 
@@ -177,7 +177,7 @@ class Evidence:
         rows = OpenDuels.of(log, book, unrecorded[0], were_won=True)
         # Days are known by their mana, which also serves a log that has no day column.
         day = log.groupby(recorded, sort=False).ngroup().to_numpy()
-        if day.max() < _FEWEST_DAYS:
+        if day.max() < ENOUGH_DAYS:
             day = np.arange(len(log))
         elements = len(book.elements)
         typical = np.full(elements, np.median(rows.recorded_sums) / (elements - 1))

@@ -1,13 +1,16 @@
 """The lab's ranking of hypotheses, as a table of their parts and parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from manasci._errors import InputError
+from manasci.analysis._lab.cache import FitCache
 from manasci.analysis._lab.hypothesis import PARAMETERS, ROLES, Hypothesis
-from manasci.inference import Comparison
+from manasci.duel import caching
+from manasci.inference import Comparison, Diagnosis, compare
 
 
 class Ranking(pd.DataFrame):
@@ -24,7 +27,57 @@ class Ranking(pd.DataFrame):
         return shown.to_html(max_rows=30, na_rep="", float_format=_rounded, notebook=True)
 
 
-def ranking(comparison: Comparison, hypotheses: Mapping[str, Hypothesis]) -> Ranking:
+@caching()
+def rank(
+    fits: FitCache, candidates: list[Hypothesis], say: Callable[[str], None], *, drop_early: bool
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Rank hypotheses on held-out days. Gives the table of `Lab.compare`, and each row's weight."""
+    hypotheses: dict[str, Hypothesis] = {}
+    for hypothesis in dict.fromkeys(candidates):
+        name = str(hypothesis)
+        hypotheses[f"{name} ({len(hypotheses)})" if name in hypotheses else name] = hypothesis
+    if not hypotheses:
+        raise InputError("Give at least one hypothesis to compare.")
+    comparison = compare(
+        {name: fits.model(hypothesis) for name, hypothesis in hypotheses.items()},
+        fits.evidence.rows,
+        fits.evidence.a_won,
+        fits.evidence.day,
+        starts={name: start for name, h in hypotheses.items() if (start := fits.start(h))},
+        drop_early=drop_early,
+        progress=lambda message: say(_in_the_labs_words(message)),
+    )
+    for name, hypothesis in hypotheses.items():
+        if name in comparison.held_out:
+            fits.keep_rough(hypothesis, comparison.fits[name])
+    table = _table(comparison, hypotheses)
+    # The ranking's gradients were approximate, and the preferred row should be the final fit.
+    row = table["preferred"].idxmax()
+    for name, value in fits.fit(preferred(table)).estimates.items():
+        if not np.ndim(value) and table[name].dtype.kind == "f":
+            table.loc[row, name] = value
+    return table, comparison["weight"]
+
+
+def preferred(table: pd.DataFrame) -> Hypothesis:
+    """The hypothesis that a ranking prefers."""
+    return table.loc[table["preferred"], "hypothesis"].item()
+
+
+def diagnose_preferred(fits: FitCache, table: pd.DataFrame) -> Diagnosis:
+    """Test a ranking's preferred hypothesis, and note the result in the table's `attrs`."""
+    diagnosis = fits.diagnosis(preferred(table))
+    table.attrs = {"fits": diagnosis.fits, "diagnosis": str(diagnosis)}
+    return diagnosis
+
+
+def _in_the_labs_words(message: str) -> str:
+    for generic, own in ("models", "hypotheses"), ("model", "hypothesis"), ("rows", "duels"):
+        message = message.replace(f" {generic}", f" {own}")
+    return message
+
+
+def _table(comparison: Comparison, hypotheses: Mapping[str, Hypothesis]) -> Ranking:
     rows = []
     names = _distinct_names(list(hypotheses.values()))
     for entry in comparison.table.itertuples():

@@ -1,12 +1,14 @@
 """What `solve` found, as an account for people."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
+from manasci._doubts import Doubt, Level
+from manasci._pages import Section, TextTable
 from manasci._text import ASSUMPTION
+from manasci.analysis._lab.ranking import preferred
 from manasci.analysis._solve.findings import Findings
 
-WARNING = "WARNING: "
 _SHOWN = 8
 _DAMAGE = {
     "armour": "the attacker's roll minus flat armour, a share of the defense's power",
@@ -30,37 +32,34 @@ _ORDER = {
 }
 
 
-class Section(NamedTuple):
-    """`rows` are a table's cells. If a section `leads`, its first sentence is the pick."""
-
-    title: str
-    sentences: Sequence[str]
-    rows: Sequence[Sequence[str]] = ()
-    code: str = ""
-    has_figure: bool = False
-    leads: bool = False
-
-
 def account(solution: Findings) -> str:
     parts = []
     for section in [*answer_sections(solution), *evidence_sections(solution)]:
         lines = [f"  {line}" if section.title else line for line in section.sentences]
-        widths = [max(map(len, column)) for column in zip(*section.rows, strict=True)]
-        lines += [f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in section.rows]
+        rows = section.table.rows if section.table else []
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        lines += [f"  {'  '.join(map(str.ljust, row, widths))}".rstrip() for row in rows]
         # Code is not indented, so that it can be pasted.
         parts.append("\n".join(filter(None, [section.title, *lines, section.code])))
     return "\n\n".join(parts)
 
 
 def answer_sections(solution: Findings) -> list[Section]:
-    """A warning that undermines the answer comes before it."""
-    warnings, first = [WARNING + text for text in solution.warnings], len(solution._first_warnings)
+    """The answer with its warnings. A warning that undermines the whole answer comes before it."""
     if solution.far_outside:
         answer = _far_guess(solution)
+    elif solution.diagnosis.fits:
+        answer = _answer(solution)
     else:
-        answer = _answer(solution) if solution.diagnosis.fits else Section("", _guess(solution))
-    found = [Section("", warnings[:first]), answer, Section("", warnings[first:])]
-    return [*(section for section in found if section.sentences), Section("", [ASSUMPTION])]
+        answer = Section("guess", "", _guess(solution))
+    severe = _warnings(doubt for doubt in solution.doubts if doubt.level is Level.SEVERE)
+    others = _warnings(doubt for doubt in solution.doubts if doubt.level is not Level.SEVERE)
+    found = [severe, answer, others, Section("assumption", "", [ASSUMPTION])]
+    return [section for section in found if section.sentences]
+
+
+def _warnings(doubts: Iterable[Doubt]) -> Section:
+    return Section("warnings", "", [f"WARNING: {doubt.sentence}" for doubt in doubts])
 
 
 def evidence_sections(solution: Findings) -> list[Section]:
@@ -83,9 +82,11 @@ def _curves(solution: Findings) -> list[Section]:
     title = "A rule that is on no list" if solution.new_rule else "The curves"
     if lead.is_tie:
         versus += " That is no evidence of a new rule."
-    found = [Section(title, [*curves._lines, versus], has_figure=True)]
+    found = [Section("curves", title, [*curves._lines, versus])]
     if curves.code:
-        found.append(Section("The formulas, to paste into Python", [], code=curves.code))
+        found.append(
+            Section("formulas", "The formulas, to paste into Python", [], code=curves.code)
+        )
     return found
 
 
@@ -102,7 +103,7 @@ def _answer(solution: Findings) -> Section:
     rows = [[f"{', '.join(row.spells)}: {rate(row)}"] for row in close[:_SHOWN].itertuples()]
     if len(close) > _SHOWN:
         rows.append([f"and {len(close) - _SHOWN} more"])
-    return Section("", lines, rows, leads=True)
+    return Section("answer", "", lines, TextTable([], rows))
 
 
 def _far_guess(solution: Findings) -> Section:
@@ -111,7 +112,7 @@ def _far_guess(solution: Findings) -> Section:
         f"The log cannot say how often it wins against {', '.join(solution.scenario.rival)}, and "
         "no other loadout is ruled out.",
     ]
-    return Section("", lines)
+    return Section("guess", "", lines)
 
 
 def _guess(solution: Findings) -> list[str]:
@@ -158,7 +159,7 @@ def _mana(solution: Findings) -> Section:
             f"The outcomes put the total at {hidden['total']} ({low:.1f} to {high:.1f}).",
         ]
     lines.append(f"Opposed pairs: {', '.join(map('/'.join, solution._opposed_pairs))}.")
-    return Section("The mana", lines)
+    return Section("mana", "The mana", lines)
 
 
 def _spells(solution: Findings) -> Section:
@@ -170,7 +171,7 @@ def _spells(solution: Findings) -> Section:
         [spell.name, spell.kind, " + ".join(spell.elements)]
         for spell in sorted(solution.book.spells, key=lambda spell: (spell.kind, spell.name))
     ]
-    return Section("The spells", how, rows)
+    return Section("spells", "The spells", how, TextTable([], rows))
 
 
 def _mechanism(solution: Findings) -> Section:
@@ -203,18 +204,19 @@ def _mechanism(solution: Findings) -> Section:
         estimate, low, high = (v if isinstance(v, str) else f"{v:.3g}" for v in values)
         label = _LABELS.get(name, name.replace("_", " "))
         rows.append([f"  {label} {estimate} ({low} to {high})"])
-    return Section(title, lines, rows)
+    return Section("mechanism", title, lines, TextTable([], rows))
 
 
 def _rivals(solution: Findings) -> Section:
     mechanisms = solution.mechanisms
     if solution._listed_diagnosis:
-        best = mechanisms.loc[mechanisms["preferred"], "hypothesis"].item()
+        best = preferred(mechanisms)
         title = f"The best of {len(mechanisms)} listed mechanisms"
-        return Section(title, [f"It has {best}.", str(solution._listed_diagnosis)])
+        return Section("rivals", title, [f"It has {best}.", str(solution._listed_diagnosis)])
     rows = []
     for row in mechanisms.query("not preferred and order != 'simultaneous'")[:_SHOWN].itertuples():
         tie = " (tied)" if row.rank == 1 else ""
         loss = f"{row.behind_per_1000:5.1f} +/- {row.standard_error:.1f}"
         rows.append([loss, f"{row.hypothesis}{tie}"])
-    return Section("Its closest rivals, by held-out log-likelihood lost per 1,000 duels", [], rows)
+    title = "Its closest rivals, by held-out log-likelihood lost per 1,000 duels"
+    return Section("rivals", title, [], TextTable([], rows))

@@ -2,18 +2,23 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from manasci._doubts import Doubt, sentences
 from manasci.analysis._curves.curves import Curves
 from manasci.analysis._curves.splines import is_spline
 from manasci.analysis._lab.diagnosis import VARYING_TOTAL, uses_hidden
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.forecast import runners_up
 from manasci.analysis._log.hidden import HIDDEN
+from manasci.analysis._solve.forecast import TodaysAnswer
+from manasci.analysis._solve.given import Given
+from manasci.analysis._solve.listed import CheckedMechanism
 from manasci.analysis._solve.second_opinion import SecondOpinion
+from manasci.analysis._solve.unlisted import JudgedCurves
 from manasci.duel import Spellbook
 from manasci.inference import Diagnosis, Lead
 from manasci.records import Scenario
@@ -30,18 +35,48 @@ class Findings:
     mechanisms: pd.DataFrame
     diagnosis: Diagnosis
     loadouts: pd.DataFrame
-    unsettled: tuple[str, ...]
-    second_opinion: SecondOpinion | None = None
-    row_notes: tuple[str, ...] = ()
-    skipped_rows: int = 0
-    curves: Curves | None = None
-    days: int = 0
-    far_outside: tuple[str, ...] = ()
-    _few_days: tuple[str, ...] = ()
-    _intervals: pd.DataFrame | None = None
-    _curves_lead: Lead | None = None  # Over the best listed mechanism, on held-out days.
-    _listed_diagnosis: Diagnosis | None = None  # Only if the answer is the curves'.
-    _inputs: tuple[Path, ...] = ()
+    doubts: tuple[Doubt, ...]
+    second_opinion: SecondOpinion | None
+    curves: Curves | None
+    days: int
+    skipped_rows: int
+    _intervals: pd.DataFrame
+    _curves_lead: Lead | None  # Over the best listed mechanism, on held-out days.
+    _listed_diagnosis: Diagnosis | None  # Only if the answer is the curves'.
+    _inputs: tuple[Path, ...]
+
+    @classmethod
+    def _of(
+        cls,
+        given: Given,
+        listed: CheckedMechanism,
+        unlisted: JudgedCurves | None,
+        answer: TodaysAnswer,
+        opinion: SecondOpinion | None,
+        doubts: tuple[Doubt, ...],
+    ) -> Self:
+        """Gather what the steps of `solve` found."""
+        is_far_outside = any(doubt.kind == "far_outside" for doubt in doubts)
+        return cls(
+            duels=len(given.log),
+            scenario=given.today,
+            book=answer.book,
+            fit=answer.fit,
+            mechanisms=listed.ranked.table,
+            diagnosis=answer.diagnosis,
+            loadouts=answer.loadouts.assign(low=0.0, high=1.0)
+            if is_far_outside
+            else answer.loadouts,
+            doubts=doubts,
+            second_opinion=opinion,
+            curves=unlisted.curves if unlisted else None,
+            days=len(given.days),
+            skipped_rows=given.skipped_rows,
+            _intervals=answer.intervals,
+            _curves_lead=unlisted.lead if unlisted else None,
+            _listed_diagnosis=listed.diagnosis if unlisted and unlisted.give_the_answer else None,
+            _inputs=given.files,
+        )
 
     def intervals(self) -> pd.DataFrame:
         """The preferred mechanism's parameters, with their `estimate`, `low` and `high`.
@@ -49,7 +84,7 @@ class Findings:
         Unlike those of `fit`, these 95% intervals allow for the other plausible mechanisms and
         spellbooks. Under curves, they are those that go with the formulas.
         """
-        table = self.fit.intervals() if self._intervals is None else self._intervals.copy()
+        table = self._intervals.copy()
         if self._listed_diagnosis:  # A curve's own parameters mean little, and `curves` draws it.
             return table.loc[list(self.fit.hypothesis._parameters)]
         return table
@@ -78,27 +113,27 @@ class Findings:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """Every reason for doubt, in words. Those that undermine the whole answer come first."""
-        found = [*self._first_warnings, *self.row_notes]
-        found += self.fit._warnings_except(None if self._hidden["used"] else "total")
-        if self.unsettled:
-            found.append(f"{self.duels:,} duels could not settle: {'; '.join(self.unsettled)}.")
-        return tuple(found)
+        """The sentences of the `doubts`. Those that undermine the whole answer come first."""
+        return tuple(sentences(self.doubts))
 
     @property
-    def _first_warnings(self) -> list[str]:
-        found = list(self._few_days)
-        if self.far_outside:
-            found.append(
-                f"Today's mana is far outside the log. {' '.join(self.far_outside)} Check that the "
-                "scenario is in the log's units, and not in percentages."
-            )
-        if not self.diagnosis.fits:
-            found.append(
-                f"No candidate fits, not even the best, and nor do curves. {self.diagnosis} Treat "
-                "the answer as a guess, and its intervals as too narrow."
-            )
-        return found
+    def unsettled(self) -> tuple[str, ...]:
+        """What the log was too short to settle."""
+        return next((d.figures["matters"] for d in self.doubts if d.kind == "unsettled"), ())
+
+    @property
+    def far_outside(self) -> tuple[str, ...]:
+        """Each way in which today's mana is far outside the log.
+
+        If there is any, the intervals of `loadouts` run from 0 to 1.
+        """
+        return next((d.figures["ways"] for d in self.doubts if d.kind == "far_outside"), ())
+
+    @property
+    def row_notes(self) -> tuple[str, ...]:
+        """What looks wrong with particular rows of the log."""
+        kinds = "copies", "bad_rows", "over_the_total"
+        return tuple(sentences(doubt for doubt in self.doubts if doubt.kind in kinds))
 
     @property
     def _is_a_guess(self) -> bool:

@@ -1,5 +1,6 @@
 """The pick of a model with no mechanism, for a log that no mechanism fits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,10 @@ from manasci.analysis._chart.guesses import guess_spellbooks, identity
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._log.checks import holdings
+from manasci.analysis._solve.forecast import TodaysAnswer
+from manasci.analysis._solve.given import Given
 from manasci.duel import Spellbook
 from manasci.inference import lead
-from manasci.records import Scenario
 
 FEWEST_DUELS = 200
 _MOST_DUELS = 100_000
@@ -37,9 +39,16 @@ class SecondOpinion:
 
 
 def second_opinion(
-    log: pd.DataFrame, evidence: Evidence, fit: HypothesisFit, book: Spellbook, today: Scenario
-) -> SecondOpinion:
-    """The best of two black boxes and the set network, on a fifth of the days."""
+    given: Given, evidence: Evidence, answer: TodaysAnswer, say: Callable[[str], None]
+) -> SecondOpinion | None:
+    """The pick of the set network or a black box, whichever best predicts a fifth of the days.
+
+    It is None if the answer's model passes the tests, or if the log is too short for them.
+    """
+    log, book, fit = given.log, answer.book, answer.fit
+    if answer.diagnosis.fits or len(log) < FEWEST_DUELS:
+        return None
+    say("No candidate fits, so asking the set network and the black boxes too")
     # These are slow to import, and most logs never need them.
     from manasci.analysis._baselines.black_boxes import fit_black_box
     from manasci.blackbox import Logistic, Network
@@ -59,7 +68,7 @@ def second_opinion(
     # None of them knows anything of a mix of spells that no mage has brought.
     mixes = set(holdings(log, list(book.attacks)).sum(axis=2).ravel())
     loadouts = [trio for trio in book.loadouts() if len({*trio} & {*book.attacks}) in mixes]
-    rates = model.win_rates(today, sorted(loadouts))
+    rates = model.win_rates(given.today, sorted(loadouts))
     own_loss = log_loss(fit.held_out()[:_MOST_DUELS][judged])
     return SecondOpinion(name, rates.idxmax(), float(rates.max()), losses[name], own_loss)
 

@@ -25,16 +25,14 @@ class Solution(Findings):
         diagnosis: Whether that mechanism fits at all.
         loadouts: The forecast for today, as `Lab.forecast` gives it, over every mechanism and
             spellbook that is still plausible. Its intervals mean nothing if none of them fits.
-        unsettled: What the log was too short to settle.
+        doubts: Every reason for doubt, each with its `kind`, `level`, `figures` and `sentence`.
+            `warnings`, `unsettled`, `far_outside` and `row_notes` give parts of them as text.
         second_opinion: If no mechanism fits, the pick of the set network or a black box: its
             `model`, `spells`, `win_probability`, and `log_loss` beside the `mechanism_log_loss`.
             If its log-loss is the lower, its pick is the `recommendation`.
-        row_notes: What looks wrong with particular rows of the log.
         skipped_rows: How many rows were left out.
         curves: The `Curves`, if no listed mechanism fitted or they were asked for.
         days: How many different sets of mana the log has.
-        far_outside: Each way in which today's mana is far outside the log. If there is any, the
-            intervals of `loadouts` run from 0 to 1.
     """
 
     def to_dict(self) -> dict[str, Any]:

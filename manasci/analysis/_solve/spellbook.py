@@ -1,6 +1,7 @@
 """Finds the spellbook: start from the clues, then maximise the mechanism's likelihood."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,13 @@ class Reading:
     fit: HypothesisFit
 
 
+class SpellReadings(NamedTuple):
+    """The log as `evidence`, with the likeliest reading and any others that are not ruled out."""
+
+    evidence: Evidence
+    readings: list[Reading]
+
+
 def find_spells(duels: pd.DataFrame, hidden: str = HIDDEN) -> Spellbook:
     """Find each spell's kind and elements, and the opposed pairs, from the log alone.
 
@@ -57,7 +65,7 @@ def find_spells(duels: pd.DataFrame, hidden: str = HIDDEN) -> Spellbook:
     return replace(book, spells=tuple(sorted(book.spells, key=lambda spell: spell.name)))
 
 
-def read_spells(log: pd.DataFrame) -> tuple[Evidence, list[Reading]]:
+def read_spells(log: pd.DataFrame) -> SpellReadings:
     """The likeliest reading, then any others that the log does not rule out.
 
     If a part of a long log leaves only one reading, that one is fitted to the part alone.
@@ -81,7 +89,7 @@ def read_spells(log: pd.DataFrame) -> tuple[Evidence, list[Reading]]:
         found = explore(working([swapped]), found, parts[:2])
     if len(found) > 1 and len(parts) > 2:
         found = explore(working([reading.book for reading in found]), [], parts)
-    return evidence, found
+    return SpellReadings(evidence, found)
 
 
 def local_search(reading: Reading, parts: list[Evidence]) -> list[Reading]:

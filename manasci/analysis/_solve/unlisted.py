@@ -1,61 +1,75 @@
-"""Solving again with curves in place of the listed rules."""
+"""Steps 5 and 6: fit the rules as curves, and judge the curves against the listed rules."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
 
-from manasci.analysis._curves.curves import tested
+from manasci.analysis._curves.curves import Curves, tested
 from manasci.analysis._curves.fitting import held_out_lead, settled
-from manasci.analysis._curves.splines import is_rough
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.forecast import forecast
-from manasci.analysis._log.hidden import HIDDEN
+from manasci.analysis._lab.fitting import HypothesisFit
+from manasci.analysis._solve.listed import CheckedMechanism
 from manasci.analysis._solve.rereading import read_under_curves
-from manasci.analysis._solve.solution import Solution
 from manasci.analysis._solve.spellbook import Reading, local_search
-from manasci.analysis._solve.unsettled import doubts
-from manasci.analysis._solve.weights import with_rival_books
-from manasci.analysis._solve.widening import SPLINE_ERROR, widened_chances, widened_parameters
+from manasci.duel import Spellbook
+from manasci.inference import Lead
 
 _MAX_PASSES = 2
 
 
-def under_curves(
-    listed: Solution, evidence: Evidence, counted: int, say: Callable[[str], None]
-) -> Solution:
-    """The curves' answer, unless they misfit too and predict no better than the listed rules."""
-    say("Fitting the rules as curves, and checking the spells under them")
-    reading = read_under_curves(evidence, listed.book)
+@dataclass(frozen=True, eq=False)
+class SettledCurves:
+    """The splines, fitted to the whole log.
+
+    Attributes:
+        book: The likeliest spellbook under the splines.
+        fit: Their fit.
+        evidence: The log.
+        corrected: The log, with the correction that makes the approximate solver exact at `fit`.
+        rivals: The other spellbooks that are plausible under the splines.
+    """
+
+    book: Spellbook
+    fit: HypothesisFit
+    evidence: Evidence
+    corrected: Evidence
+    rivals: list[Reading]
+
+
+@dataclass(frozen=True, eq=False)
+class JudgedCurves:
+    """The curves, once they have been tested and compared with the preferred listed mechanism.
+
+    Attributes:
+        splines: The fit from which they came.
+        curves: The curves with their bands, their diagnosis and any formulas.
+        lead: By how much they beat the listed mechanism on held-out days.
+        give_the_answer: Whether they make the forecast, in place of the listed mechanism.
+    """
+
+    splines: SettledCurves
+    curves: Curves
+    lead: Lead
+    give_the_answer: bool
+
+
+def settle_curves(evidence: Evidence, book: Spellbook) -> SettledCurves:
+    """Fit the splines, and search for the spellbook again under them, starting from `book`."""
+    reading = read_under_curves(evidence, book)
     for passes_left in reversed(range(_MAX_PASSES)):
         book = reading.book
         fit, corrected = settled(reading.fit, book, evidence)
         reading, *_ = nearby = local_search(Reading(book, fit), corrected.parts)
         if reading.book == book or not passes_left:
             break
+    return SettledCurves(book, fit, evidence, corrected, [r for r in nearby if r.book != book])
 
-    say("Testing the curves, and looking for formulas that tie with them")
-    curves = tested(fit, book, evidence, corrected)
-    believed, diagnosis = curves._believed, curves.diagnosis
-    gain = held_out_lead(believed, listed.fit, evidence)
-    found = replace(listed, curves=curves, _curves_lead=gain)
-    if not diagnosis.fits and (gain.is_tie or listed.diagnosis.fits):
-        return found
 
-    say("Playing out today's duel under the curves")
-    models = with_rival_books(believed, [r for r in nearby if r.book != book], fit)
-    loadouts = forecast(models.fits, models.weights, book, HIDDEN, listed.scenario)
-    # Steps are a sign of a jump, which they place only roughly.
-    error = SPLINE_ERROR * (1 + is_rough(believed.hypothesis))
-    loadouts = widened_chances(loadouts, counted, error)
-    # The numbers are shown beside the formulas, whose scale is not the splines'.
-    intervals = curves.formula_fit.intervals()
-    intervals.loc["total"] = believed.intervals().loc["total"]
-    return replace(
-        found,
-        book=book,
-        fit=believed,
-        diagnosis=diagnosis,
-        loadouts=loadouts,
-        unsettled=doubts(book, models.rival_books, believed, [believed], loadouts),
-        _listed_diagnosis=listed.diagnosis,
-        _intervals=widened_parameters(intervals, counted),
-    )
+def find_formulas(splines: SettledCurves, listed: CheckedMechanism) -> JudgedCurves:
+    """Test the splines, look for their formulas, and decide whether they give the answer.
+
+    They do if they pass the tests. If they fail, they do only if the listed mechanism fails too,
+    and they clearly predict better than it.
+    """
+    curves = tested(splines.fit, splines.book, splines.evidence, splines.corrected)
+    lead = held_out_lead(curves._believed, listed.ranked.fit, splines.evidence)
+    give_the_answer = curves.diagnosis.fits or not (lead.is_tie or listed.diagnosis.fits)
+    return JudgedCurves(splines, curves, lead, give_the_answer)

@@ -7,6 +7,7 @@ import pandas as pd
 from manasci.analysis._lab.diagnosis import uses_hidden
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._log.hidden import HIDDEN
+from manasci.analysis._solve.forecast import TodaysAnswer
 from manasci.duel import TIE_SHARE, Spellbook
 
 # How wide a 95% interval may be for its parameter to count as settled.
@@ -17,16 +18,12 @@ _SETTLED_GAIN = 0.01
 _AS_UNIFORM, _AS_BEST = 0.25, 6
 
 
-def doubts(
-    book: Spellbook,
-    rival_books: Sequence[Spellbook],
-    fit: HypothesisFit,
-    tied: Sequence[HypothesisFit],
-    loadouts: pd.DataFrame,
-) -> tuple[str, ...]:
-    found = [*_about_spells(book, rival_books), *_about_rules(tied)]
-    found += _about_parameters(fit, tied, uses_hidden(book, HIDDEN))
-    if (gain := loadouts["could_gain"].max()) > _SETTLED_GAIN:
+def unsettled(answer: TodaysAnswer) -> tuple[str, ...]:
+    """A phrase for each thing on which the plausible models still disagree."""
+    book, tied = answer.book, answer.models.tied
+    found = [*_about_spells(book, answer.models.rival_books), *_about_rules(tied)]
+    found += _about_parameters(answer.fit, tied, uses_hidden(book, HIDDEN))
+    if (gain := answer.loadouts["could_gain"].max()) > _SETTLED_GAIN:
         found.append(f"the best loadout: another could be {100 * gain:.1f} points better")
     return tuple(found)
 

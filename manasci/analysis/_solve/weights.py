@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from manasci._numbers import Array
 from manasci.analysis._lab.fitting import HypothesisFit
-from manasci.analysis._lab.lab import Lab
+from manasci.analysis._solve.listed import RankedMechanisms
 from manasci.analysis._solve.spellbook import Reading
 from manasci.duel import Spellbook
 
@@ -27,26 +27,20 @@ class WeightedModels:
     rival_books: list[Spellbook]
 
 
-def weigh(
-    lab: Lab,
-    mechanisms: pd.DataFrame,
-    weights: pd.Series,
-    preferred: HypothesisFit,
-    nearby: list[Reading],
-    first_readings: list[Reading],
-) -> WeightedModels:
-    # A coin and simultaneous blows are one model, which so gets half the prior of the turn orders.
-    weights = weights[weights > 0]
+def weigh(ranked: RankedMechanisms) -> WeightedModels:
+    """Weigh the tied mechanisms and the rival spellbooks, each by how well it predicts the log."""
+    book, preferred = ranked.book, ranked.fit
+    # A coin and simultaneous blows are one model, so only one of their two rows has any weight.
+    weights = ranked.weights[ranked.weights > 0]
     gaps, tied = np.log(weights / weights.max()), []
-    for hypothesis, share in zip(mechanisms["hypothesis"][weights.index], weights, strict=True):
+    for hypothesis, share in zip(ranked.table["hypothesis"][weights.index], weights, strict=True):
         is_finished = share >= _WORTH_FINISHING or hypothesis == preferred.hypothesis
-        rough = HypothesisFit(hypothesis, lab._rough[hypothesis])
-        tied.append(lab._fit(hypothesis) if is_finished else rough)
+        tied.append((ranked.fits.fit if is_finished else ranked.fits.rough_fit)(hypothesis))
 
     # Rivals near this spellbook, and those from reading the kinds the other way round.
-    rivals = [(reading, preferred) for reading in nearby if reading.book != lab.book]
-    first = first_readings[0].fit
-    rivals += [(r, first) for r in first_readings if r.book.attacks != lab.book.attacks]
+    rivals = [(reading, preferred) for reading in ranked.nearby if reading.book != book]
+    first = ranked.first_readings[0].fit
+    rivals += [(r, first) for r in ranked.first_readings if r.book.attacks != book.attacks]
     rival_gaps = [rival.fit.log_likelihood - mark.log_likelihood for rival, mark in rivals]
     fits = [*tied, *(rival.fit for rival, _ in rivals)]
     return WeightedModels(

@@ -7,7 +7,6 @@ from manasci.analysis._log.hidden import RECORDED_ELEMENTS, recorded_elements
 
 # On fewer days, some recorded element is an exact linear function of the others.
 FEWEST_DAYS = RECORDED_ELEMENTS + 1
-_ENOUGH_DAYS = 20  # From here on, the lab's tests hold out whole days.
 _FULL_DAY = 20  # Further duels on one day say little more about what the mana does.
 
 
@@ -17,35 +16,25 @@ def duels_by_day(log: pd.DataFrame) -> pd.Series:
 
 
 def require_enough_days(days: pd.Series) -> None:
-    if _count(days) < FEWEST_DAYS:
+    if effective_days(days) < FEWEST_DAYS:
         raise InputError(
-            f"{_described(days)}, so it cannot show what the mana does. It takes {FEWEST_DAYS} "
+            f"{days_in_words(days)}, so it cannot show what the mana does. It takes {FEWEST_DAYS} "
             "days to tell the five recorded elements and the hidden one apart, and more duels on "
             "the same days do not help. Add duels from days with other mana."
         )
 
 
-def few_days(days: pd.Series) -> tuple[str, ...]:
-    """A warning, if the log is short of days."""
-    if _count(days) >= _ENOUGH_DAYS:
-        return ()
-    return (
-        f"{_described(days)}, so it shows only roughly what the mana does. The intervals are "
-        "wider for that. More days would help more than more duels on the same days.",
-    )
-
-
-def _count(days: pd.Series) -> int:
+def effective_days(days: pd.Series) -> int:
     """Kish's effective number, so that a few stray duels do not pass for whole days."""
     return round(days.sum() ** 2 / (days**2).sum())
 
 
-def _described(days: pd.Series) -> str:
+def days_in_words(days: pd.Series) -> str:
     if len(days) == 1:
         return "The log has only one day (one set of mana)"
-    if _count(days) == len(days):
+    if effective_days(days) == len(days):
         return f"The log has only {len(days)} different days (sets of mana)"
     return (
         f"The log has {len(days)} different days (sets of mana), but some have so few duels that "
-        f"they count as only {_count(days)}"
+        f"they count as only {effective_days(days)}"
     )

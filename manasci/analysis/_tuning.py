@@ -1,0 +1,4 @@
+"""Tuning."""
+
+MOST_OVER_THE_TOTAL = 0.02
+ENOUGH_DAYS = 20
