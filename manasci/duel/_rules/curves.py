@@ -17,28 +17,25 @@ from manasci.duel._rules.rule import Rule
 from manasci.duel._rules.smooth import ChoiceByWeight, DamageByMargin
 from manasci.duel._spells import Spellbook
 
+_FAR = 1e5  # Beyond any strength or logarithm, so that the end pieces go on straight.
 _MOST_UNITS = 20  # The exact solver's work grows with the largest die.
 _LEAST_POWER = 0.5  # A power of 0 has no logarithm.
 
 
 class Spline:
-    """A broken line through 0 at the anchor, which turns upwards by a bend at each knot.
-
-    It has the given slope at the anchor, and its two end pieces go on straight.
-    """
+    """A broken line through 0 at the anchor, which turns upwards by a bend at each knot."""
 
     def __init__(self, knots: Array, anchor: float, slope: float, bends: Array) -> None:
-        # Row i says how each knot's bend changes the slope of the piece that has i knots below it.
-        is_passed = np.arange(len(knots) + 1)[:, None] > np.arange(len(knots))
-        turns = is_passed.astype(float) - (knots <= anchor)
-        self._knots, self._slopes = knots, slope + turns @ bends
-        self._intercepts = -slope * anchor - turns @ (bends * knots)
+        x = np.concatenate([[-_FAR], knots, [_FAR]])
+        outwards = np.where(knots > anchor, 1, -1) * (x[:, None] - knots)
+        y = slope * (x - anchor) + np.maximum(outwards, 0) @ bends
+        self._x, self._y, self._slopes = x, y, (y[1:] - y[:-1]) / (x[1:] - x[:-1])
 
     def __call__(self, x: Any) -> Array:
-        # With so few knots, counting them is about three times as quick as np.interp's search.
-        is_passed = np.less.outer(self._knots, np.asarray(x))
+        # This is np.interp. With so few knots, counting them is quicker than its binary search.
+        is_passed = np.less_equal.outer(self._x[1:-1], np.asarray(x))
         piece = is_passed.view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
-        return self._slopes.take(piece) * x + self._intercepts.take(piece)
+        return self._slopes.take(piece) * (x - self._x.take(piece)) + self._y.take(piece)
 
 
 def stairs(x: Any, knots: Array, steps: Any) -> Array:

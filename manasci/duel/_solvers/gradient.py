@@ -117,39 +117,28 @@ class _ForwardPass:
 
 
 class _BackwardPass:
-    """The slopes of the scores in the blows, the choices and the powers, as sparse matrices."""
+    """The slopes of the scores in the blows, the choices and the powers.
+
+    A pairing's *worth* is the slope of its duel's score in the chance of that pairing.
+    """
 
     def __init__(self, base: _ForwardPass) -> None:
         self.base, layout, count = base, base.layout, len(base.score)
         attack, attacks = layout.attack_of_pairing, len(base.attack_place)
-        duel = layout.side_major % max(count, 1)
-        duel_of_attack = duel.take(_examples(attack))
+        self.duel = duel = layout.side_major % max(count, 1)
+        self.by_blow = _slopes_in_moments(base).take(layout.side_major, axis=1)
+        self.worth = self._worth(base.blows)
+        self.by_chance = _matrix(self.worth, duel, np.arange(layout.size), count, layout.size)
 
-        # The blows. A pairing's *worth* is the slope of the score in the chance of that pairing.
-        by_moment = _slopes_in_moments(base).take(layout.side_major, axis=1)
-        self.by_blows = [
-            _matrix(by * base.chance, duel, base.blow_place, count, len(base.die))
-            for by in by_moment
-        ]
+        # A power changes both the size of a die and the chance of being chosen.
+        by_die = self._gain(base.rules, base.die + _DIE_STEP, base.guard) / _DIE_STEP
+        attack_worth = np.bincount(attack, base.defender.chances * self.worth, attacks)
+        slopes: Array = np.bincount(attack, by_die, attacks) + base.attacker.slopes(attack_worth)
+        owner = duel.take(_examples(attack))
+        self.by_attack = _matrix(slopes, owner, base.attack_place, count, len(base.attack))
 
-        def worth_of(blows: Array) -> Array:
-            return np.einsum("mp,mp->p", by_moment, blows.take(base.blow_place, axis=1))
-
-        # The choices.
-        worth = worth_of(base.blows)
-        attack_worth = np.bincount(attack, base.defender.chances * worth, attacks)
-        defense_worth = base.attack_chance * worth
-        self.by_attacker = _matrix(attack_worth, duel_of_attack, np.arange(attacks), count, attacks)
-        self.by_defender = _matrix(defense_worth, duel, np.arange(len(duel)), count, len(duel))
-
-        # The powers. A power changes both the size of a die and the chance of being chosen.
-        by_die, by_guard = (
-            base.chance * worth_of(_blows(base.rules, *dice) - base.blows) / _DIE_STEP
-            for dice in [(base.die + _DIE_STEP, base.guard), (base.die, base.guard + _DIE_STEP)]
-        )
-        slopes = np.bincount(attack, by_die, attacks) + base.attacker.slopes(attack_worth)
-        self.by_attack = _matrix(slopes, duel_of_attack, base.attack_place, count, len(base.attack))
-        slopes = by_guard + base.defender.slopes(defense_worth)
+        by_guard = self._gain(base.rules, base.die, base.guard + _DIE_STEP) / _DIE_STEP
+        slopes = by_guard + base.defender.slopes(base.attack_chance * self.worth)
         self.by_defense = _matrix(slopes, duel, base.defense_place, count, len(base.defense))
 
     def change(self, duels: Duels, rules: Rules) -> Array:
@@ -164,15 +153,27 @@ class _BackwardPass:
             total += self.by_attack @ (attack - base.attack)
             total += self.by_defense @ (defense - base.defense)
         if differs("attack_choice"):
-            total += self.by_attacker @ base.attacker.change(rules.attack_choice)
+            cast = base.attacker.chances_under(rules.attack_choice)
+            chance = cast.take(base.layout.attack_of_pairing) * base.defender.chances
+            total += self.by_chance @ (chance - base.chance)
         if differs("defense_choice"):
-            total += self.by_defender @ base.defender.change(rules.defense_choice)
+            chance = base.attack_chance * base.defender.chances_under(rules.defense_choice)
+            total += self.by_chance @ (chance - base.chance)
         if differs("damage"):
-            moved = _blows(rules, base.die, base.guard) - base.blows
-            total += sum(by @ moment for by, moment in zip(self.by_blows, moved, strict=True))
+            total += np.bincount(self.duel, self._gain(rules, base.die, base.guard), len(total))
         if differs("healths"):
             total += _score(base.moments, rules) - base.score
         return total
+
+    def _worth(self, blows: Array) -> Array:
+        """Each pairing's worth, if the distinct blows have these moments."""
+        terms = blows.take(self.base.blow_place, axis=1)
+        terms *= self.by_blow
+        return terms.sum(axis=0)
+
+    def _gain(self, rules: Rules, die: Array, guard: Array) -> Array:
+        """What each pairing adds to its duel's score, under other damage or other powers."""
+        return self.base.chance * (self._worth(_blows(rules, die, guard)) - self.worth)
 
 
 def _slopes_in_moments(base: _ForwardPass) -> Array:
@@ -201,11 +202,7 @@ class _Choices:
     ) -> None:
         self._rule, self._powers, self._size = rule, powers, len(places)
         self._sets = [(run, places[run].reshape(count, -1)) for run, count in sets if count > 1]
-        self.chances = self._chances_under(rule)
-
-    def change(self, rule: ChoiceRule) -> Array:
-        """How far the chance of each option moves under another rule."""
-        return self._chances_under(rule) - self.chances
+        self.chances = self.chances_under(rule)
 
     def slopes(self, worth: Array) -> Array:
         """What each option's power adds by changing the choice, given each option's `worth`."""
@@ -219,7 +216,8 @@ class _Choices:
                 own_slopes[option] = gain.sum(axis=0) / width.take(places[option])
         return slopes
 
-    def _chances_under(self, rule: ChoiceRule) -> Array:
+    def chances_under(self, rule: ChoiceRule) -> Array:
+        """The chance that each option is chosen under a rule."""
         chances, choose = np.ones(self._size), rule._chooser(self._powers)
         for run, places in self._sets:
             chances[run] = choose(places).ravel()
