@@ -51,9 +51,9 @@ class Bends:
         fitted, bends = self._design[:, ~self._is_new], self._design[:, self._is_new]
         bends = bends - fitted @ np.linalg.lstsq(fitted, bends)[0]
         # Each direction counts as far as the log can see it. Satterthwaite's rule gives the tail.
-        directions, sizes, _ = np.linalg.svd(bends, full_matrices=False)
-        weights = sizes**2 / (1 + sizes**2)
-        statistic = weights @ (self._residual @ directions) ** 2
+        information, directions = np.linalg.eigh(bends.T @ bends)
+        weights = information / (1 + information)
+        statistic = (self._residual @ bends @ directions) ** 2 @ (1 / (1 + information))
         scale = weights @ weights / weights.sum()
         return float(chdtrc(weights.sum() / scale, statistic / scale))
 

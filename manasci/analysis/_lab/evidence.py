@@ -70,13 +70,13 @@ class OpenDuels:
         """
 
         def complete() -> Duels:
-            duels = self._recall("books", book, lambda: self.duels.with_book(book), most=2)
+            duels = self.recall("books", book, lambda: self.duels.with_book(book), most=2)
             sums, mana = self.recorded_sums, duels.mana.copy()
             left = total - sums + (1 - offset) * (sums - sums.mean())
             mana[:, book.elements.index(self.hidden)] = left.clip(0, MAX_MANA)
             return duels.with_mana(mana)
 
-        return self._recall("completed", (book, total, offset), complete, most=2)
+        return self.recall("completed", (book, total, offset), complete, most=2)
 
     def exact_chances(self, book: Spellbook, rules: Rules, total: float) -> Array:
         """The chance that A wins each duel, by the exact solver."""
@@ -104,7 +104,7 @@ class OpenDuels:
         with caching() as cache:
             # One race serves every turn order.
             key = book, replace(rules, order="coin"), total, offset, rules.is_custom and cache
-            result = self._recall(
+            result = self.recall(
                 solver, key, lambda: solver(self.completed(book, total, offset), rules)
             )
         chance = result.a_wins(rules.order)
@@ -113,9 +113,10 @@ class OpenDuels:
         # A rule that foresees a stalemate says nothing of who won the duel after all.
         return with_lapses(np.where(result.stalemate, 0.5, chance))
 
-    def _recall(
+    def recall(
         self, shelf: Any, key: Any, compute: Callable[[], Any], most: int = _REMEMBERED
     ) -> Any:
+        """What `compute` gives for a key. Each shelf remembers its `most` recently used keys."""
         known = self._memory.setdefault(shelf, {})
         value = known.pop(key, None)
         known[key] = value = compute() if value is None else value  # Now the most recently used.

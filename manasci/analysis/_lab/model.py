@@ -20,6 +20,7 @@ from manasci.duel import (
     PowerCurve,
     Spellbook,
     approximate_changes,
+    caching,
     mean_damage,
     spell_powers,
 )
@@ -92,7 +93,19 @@ def _opened(rows: pd.DataFrame | OpenDuels, book: Spellbook, hidden: str) -> Ope
 def jacobian(
     hypothesis: Hypothesis, book: Spellbook, rows: OpenDuels, /, **free: Any
 ) -> tuple[Array, dict[str, Array]]:
-    """The approximate chances, and their derivatives in each parameter."""
+    """The approximate chances, and their derivatives in each parameter.
+
+    The last result is remembered, since a fit's next stage often starts where the last one ended.
+    """
+    point = tuple((name, *np.ravel(value).tolist()) for name, value in free.items())
+    with caching() as cache:
+        key = hypothesis, book, point, hypothesis._is_custom and cache
+        return rows.recall("jacobian", key, lambda: _jacobian(hypothesis, book, rows, free), most=1)
+
+
+def _jacobian(
+    hypothesis: Hypothesis, book: Spellbook, rows: OpenDuels, free: dict[str, Any]
+) -> tuple[Array, dict[str, Array]]:
     values, others, steps = hypothesis._fixed | free, [], []
     duels, rules = rows.completed(book, values["total"]), hypothesis._rules(values)
     for name, value in free.items():
@@ -106,7 +119,8 @@ def jacobian(
             else:
                 others.append((duels, hypothesis._changed(rules, name, moved[()])))
     chances, changes = approximate_changes(duels, rules, others)
-    blocks = np.split(changes / steps, np.cumsum([np.size(v) for v in free.values()]), axis=1)
+    changes /= steps
+    blocks = np.split(changes, np.cumsum([np.size(v) for v in free.values()]), axis=1)
     return with_lapses(chances), dict(zip(free, blocks, strict=False))
 
 
