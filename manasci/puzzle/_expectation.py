@@ -29,19 +29,14 @@ from manasci.duel import (
     race,
 )
 from manasci.puzzle._generator import DEFAULT_DUELS, random_duels
+from manasci.puzzle._tuning import DETECTABLE, GROSS_MISFIT, SAMPLE_DUELS
 from manasci.puzzle._world import World
 
 Values = Mapping[str, float]
 
-_SAMPLE = 1000
 _TOLERANCE = 1e-6
 _STEP = 0.01  # Of a finite difference, as a share of the value or of 1.
 _BINS = 10
-# Past this log loss for a duel, the approximate solver's own error is too small to matter.
-_GROSS_MISFIT = 0.02
-# The lab sounds its alarm at p = 0.001. With this noncentrality, a chi-squared test of 10 to 12
-# degrees of freedom reaches that in over 99 logs of 100.
-_DETECTABLE = 60
 # The lab's own ranges. `edge` runs from B striking first, through a coin, to A striking first.
 _BOUNDS = {
     "health": (1, MAX_HEALTH / 1.1),
@@ -67,10 +62,10 @@ class Information:
 
     def __init__(self, world: World, duels: int) -> None:
         self._world, self._truth = world, _true_values(world)
-        sample = random_duels(world, _SAMPLE, seeded(0), per_day=1)
+        sample = random_duels(world, SAMPLE_DUELS, seeded(0), per_day=1)
         # On the arcsine scale, the result of every duel has a variance of 1.
         jacobian = self._jacobian(sample, _arcsine)
-        information = jacobian.T @ jacobian * duels / _SAMPLE
+        information = jacobian.T @ jacobian * duels / SAMPLE_DUELS
         # A very weak prior, so that a parameter which the log cannot settle gets a huge error.
         prior = np.diag([(10 * max(value, 1)) ** -2.0 for value in self._truth.values()])
         self._covariance = np.linalg.inv(information + prior)
@@ -143,7 +138,7 @@ class Misfit:
     @property
     def is_detectable(self) -> bool:
         """Whether one of those tests would almost surely raise the lab's alarm."""
-        return self.noncentrality >= _DETECTABLE
+        return self.noncentrality >= DETECTABLE
 
 
 def expected_misfit(world: World, duels: int = DEFAULT_DUELS) -> Misfit:
@@ -156,7 +151,7 @@ def expected_misfit(world: World, duels: int = DEFAULT_DUELS) -> Misfit:
     Returns:
         The expected cost of the misfit, and whether the residuals would show it.
     """
-    sample = random_duels(world, _SAMPLE, seeded(0), per_day=1)
+    sample = random_duels(world, SAMPLE_DUELS, seeded(0), per_day=1)
     truth = race(sample, world.rules, _TOLERANCE).a_wins(world.rules.order)
     fits = [
         _PlainFit(world, sample, truth, damage, picks_best)
@@ -169,15 +164,15 @@ def expected_misfit(world: World, duels: int = DEFAULT_DUELS) -> Misfit:
     losses = [float(np.mean(rel_entr(truth, p) + rel_entr(1 - truth, 1 - p))) for p in found]
     predicted = found[int(np.argmin(losses))]
 
-    tenths = predicted.argsort().argsort() * _BINS // _SAMPLE
+    tenths = predicted.argsort().argsort() * _BINS // SAMPLE_DUELS
     holds = (sample.spells[..., None] == np.arange(len(world.book.spells))).any(axis=2)
     designs = np.eye(_BINS)[tenths], holds[:, 0].astype(float) - holds[:, 1]
     tests = []
     for design in designs:
         score = (truth - predicted) @ design
         information = (design.T * predicted * (1 - predicted)) @ design
-        ridge = np.eye(len(score)) * _SAMPLE / duels  # The lab's tests add 1 at full size.
-        tests.append(score @ np.linalg.solve(information + ridge, score) * duels / _SAMPLE)
+        ridge = np.eye(len(score)) * SAMPLE_DUELS / duels  # The lab's tests add 1 at full size.
+        tests.append(score @ np.linalg.solve(information + ridge, score) * duels / SAMPLE_DUELS)
     return Misfit(min(losses), float(max(tests)))
 
 
@@ -203,7 +198,7 @@ class _PlainFit:
 
     def finish(self) -> Array:
         """The family's chances, after some steps with the exact solver if they could matter."""
-        if self.cost > _GROSS_MISFIT * len(self._sample):
+        if self.cost > GROSS_MISFIT * len(self._sample):
             return self._chances(self._point, exact=False)
         point, _ = self._optimise(self._point, exact=True, most=4)
         return self._chances(point, exact=True)

@@ -21,13 +21,12 @@ from manasci.puzzle._generator import (
     world_of,
 )
 from manasci.puzzle._truth import read_truth, recorded_numbers
+from manasci.puzzle._tuning import MOST_MEAN_ROUNDS, TRIAL_DUELS
 from manasci.puzzle._twists import TWISTS, twisted
 from manasci.puzzle._world import WEAKEST, World
 from manasci.records import A_SLOTS, B_SLOTS, element_columns, name_key, read_duels
 
 _MOST_EVEN = 200  # Each day draws as many random numbers as the process's numbers add up to.
-_MOST_ROUNDS = 1000
-_TRIAL_DUELS = 30
 
 
 class Recipe(NamedTuple):
@@ -129,7 +128,7 @@ def _reads_back(element: str, spell: str) -> bool:
 def _check_pace(world: World) -> None:
     """Refuse duels that would take the simulator too long, judging by a few of them."""
     book, rules = world.book, world.rules
-    trial = random_duels(world, _TRIAL_DUELS, seeded(0), per_day=1)
+    trial = random_duels(world, TRIAL_DUELS, seeded(0), per_day=1)
     rounds = 0.0
     for strengths, places in zip(trial.mana, trial.spells, strict=True):
         mana = dict(zip(book.elements, strengths.tolist(), strict=True))
@@ -140,8 +139,8 @@ def _check_pace(world: World) -> None:
             for blow, health in zip(blows, rules.healths, strict=True)
         )
         rounds += 1 / pace if pace else np.inf
-    if rounds > _MOST_ROUNDS * _TRIAL_DUELS:
+    if rounds > MOST_MEAN_ROUNDS * TRIAL_DUELS:
         raise InputError(
-            f"Under these 'rules', duels last over {_MOST_ROUNDS:,} rounds on average, or never "
+            f"Under these 'rules', duels last over {MOST_MEAN_ROUNDS:,} rounds on average, or never "
             "end. Lower 'health', 'shared' or 'opposed', or let 'damage' deal more."
         )

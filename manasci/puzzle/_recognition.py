@@ -9,15 +9,10 @@ from scipy.special import expit, logit
 from manasci._numbers import Array
 from manasci.duel import Duels, Fixed, win_probabilities
 from manasci.puzzle._published import PUBLISHED
+from manasci.puzzle._tuning import BOLDER, DECISIVE_RATIO, DUELS_TO_RECOGNISE, HITS, LEAST_CHANCE
 from manasci.puzzle._twists import TWISTS, twisted
 from manasci.puzzle._world import World
 from manasci.records import A_SLOTS, B_SLOTS, Scenario, element_columns, name_key
-
-_MOST_DUELS = 3000
-# By Markov's inequality, false rules beat true ones by this likelihood ratio in under 1 log in 10⁵.
-_DECISIVE_RATIO = 1e5
-_LEAST_CHANCE = 0.001  # So that one mistyped winner decides nothing.
-_BOLDER, _HITS = 1.4, 10
 
 
 def mismatch(duels: pd.DataFrame, scenario: Scenario, world: World) -> str | None:
@@ -52,7 +47,7 @@ def mismatch(duels: pd.DataFrame, scenario: Scenario, world: World) -> str | Non
 
 
 def _follows_other_rules(duels: pd.DataFrame, world: World) -> bool:
-    sample = duels[:: len(duels) // _MOST_DUELS + 1]
+    sample = duels[:: len(duels) // DUELS_TO_RECOGNISE + 1]
     hidden = world.total - sample[list(world.recorded)].sum(axis=1)
     possible = sample.assign(**{world.hidden: hidden})[hidden >= 0]
     if len(possible) <= len(sample) / 2:  # Too many to be slips.
@@ -61,17 +56,17 @@ def _follows_other_rules(duels: pd.DataFrame, world: World) -> bool:
 
     def chances(of: World) -> Array:
         """What each duel's actual winner is given."""
-        a_wins = win_probabilities(fought, of.rules).clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE)
+        a_wins = win_probabilities(fought, of.rules).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
         return np.where(a_won, a_wins, 1 - a_wins)
 
     others = [twisted(world, twist) for twist in TWISTS]
     if world != PUBLISHED and world.book == PUBLISHED.book:
         others.append(PUBLISHED)
     # A rule that limits damage makes a duel more of a count of hits, which no twist does.
-    by_hits = replace(world.rules, damage=Fixed(1), health=_HITS, health_b=None)
+    by_hits = replace(world.rules, damage=Fixed(1), health=HITS, health_b=None)
     others.append(replace(world, rules=by_hits))
     own = chances(world)
     # Two forecasts stand for rules that are not listed. The hedged one wins wherever `own` is too
     # sure, and the bold one wherever it is not sure enough, as when duels last longer.
-    rivals = [*map(chances, others), 0.05 + 0.9 * own, expit(_BOLDER * logit(own))]
-    return any(np.log(rival / own).sum() > np.log(_DECISIVE_RATIO) for rival in rivals)
+    rivals = [*map(chances, others), 0.05 + 0.9 * own, expit(BOLDER * logit(own))]
+    return any(np.log(rival / own).sum() > np.log(DECISIVE_RATIO) for rival in rivals)

@@ -10,6 +10,15 @@ from manasci.duel import BasePower, Best, Duels, approximate_race, race
 from manasci.puzzle._expectation import Information, expected_misfit, with_total
 from manasci.puzzle._generator import DEFAULT_DUELS
 from manasci.puzzle._published import PUBLISHED
+from manasci.puzzle._tuning import (
+    COSTLY_TWIST,
+    DAYS_TRIED,
+    LEAD,
+    LEAD_IN_ERRORS,
+    LEAST_ERROR_OF_A_CHANCE,
+    LOOSEST_MULTIPLIER,
+    MOST_FOR_THE_SHORTCUT,
+)
 from manasci.puzzle._twists import twisted
 from manasci.puzzle._variants import (
     all_trios,
@@ -20,15 +29,7 @@ from manasci.puzzle._variants import (
 )
 from manasci.puzzle._world import World
 
-MOST_FOR_THE_SHORTCUT = 80
-_DAYS_TRIED = 100
 _TOLERANCE = 1e-8
-# The best loadout leads every other by this much, and by this many standard errors of the lead.
-_LEAD, _LEAD_IN_ERRORS = 0.01, 3
-# What ignoring a twist must cost each forecast, in log loss. It is about 3.5 points of chance.
-_COSTLY = 0.003
-_LOOSEST_MULTIPLIER = 0.15  # A standard error past which the log says little of a multiplier.
-_LEAST_ERROR_OF_A_CHANCE = 0.003
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def screened_world(seed: int, twist: str | None = None) -> ScreenedWorld:
             if not _is_singled_out(rates, covariance):
                 continue
             best = int(rates.argmax())
-            error = max(float(np.sqrt(covariance[best, best])), _LEAST_ERROR_OF_A_CHANCE)
+            error = max(float(np.sqrt(covariance[best, best])), LEAST_ERROR_OF_A_CHANCE)
             return ScreenedWorld(today, _settled(world, information) | {"win_probability": error})
 
 
@@ -111,17 +112,17 @@ def _promising_days(world: World, random: np.random.RandomState) -> Iterator[Wor
     """The world on new days, against new rivals, where the approximate solver gives hope."""
     book, mixed = world.book, mixed_loadouts(world)
     trios = all_trios(len(book.spells))
-    days = world.process._days(_DAYS_TRIED, world.total, random)
-    rivals = trios[mixed][random.randint(mixed.sum(), size=_DAYS_TRIED)]
-    spells = np.stack([np.tile(trios, (_DAYS_TRIED, 1)), rivals.repeat(len(trios), axis=0)], axis=1)
+    days = world.process._days(DAYS_TRIED, world.total, random)
+    rivals = trios[mixed][random.randint(mixed.sum(), size=DAYS_TRIED)]
+    spells = np.stack([np.tile(trios, (DAYS_TRIED, 1)), rivals.repeat(len(trios), axis=0)], axis=1)
     duels = Duels.from_arrays(book, days.repeat(len(trios), axis=0), spells)
     truth, shortcut = (
-        approximate_race(duels, rules).a_wins(rules.order).reshape(_DAYS_TRIED, -1)
+        approximate_race(duels, rules).a_wins(rules.order).reshape(DAYS_TRIED, -1)
         for rules in (world.rules, PUBLISHED.rules)
     )
     for day, rival, rates, guesses in zip(days, rivals, truth, shortcut, strict=True):
         second, best = np.sort(rates)[-2:]
-        if best - second < _LEAD or is_dull(world, rates):
+        if best - second < LEAD or is_dull(world, rates):
             continue
         if pick_score(rates[guesses.argmax()], rates[mixed].mean(), best) <= MOST_FOR_THE_SHORTCUT:
             strengths = tuple(int(day[book.elements.index(name)]) for name in world.recorded)
@@ -143,18 +144,18 @@ def _shortcut(world: World, duels: Duels, rates: Array) -> float:
 def _is_singled_out(rates: Array, covariance: Array) -> bool:
     best = rates.argmax()
     variances = covariance[best, best] + np.diag(covariance) - 2 * covariance[best]
-    needed = np.maximum(_LEAD, _LEAD_IN_ERRORS * np.sqrt(np.abs(variances)))
+    needed = np.maximum(LEAD, LEAD_IN_ERRORS * np.sqrt(np.abs(variances)))
     return bool(np.delete(rates[best] - rates >= needed, best).all())
 
 
 def _is_worth_finding(world: World) -> bool:
     misfit = expected_misfit(world)
-    return misfit.is_detectable and misfit.loss >= _COSTLY
+    return misfit.is_detectable and misfit.loss >= COSTLY_TWIST
 
 
 def _settled(world: World, information: Information) -> dict[str, float]:
     errors = information.standard_errors()
     # With base powers, a larger total looks like larger bases for the hidden element's spells.
     names = ["health"] if isinstance(world.rules.power, BasePower) else ["total", "health"]
-    names += [name for name in ("shared", "opposed") if errors[name] <= _LOOSEST_MULTIPLIER]
+    names += [name for name in ("shared", "opposed") if errors[name] <= LOOSEST_MULTIPLIER]
     return {name: errors[name] for name in names}

@@ -39,6 +39,7 @@ _NOUNS = """Anthem Bargain Cipher Decree Emblem Fable Gambit Herald Invocation J
     Mantra Nocturne Oath Parable Quill Riddle Sigil Token Utterance Vigil Whisper Zodiac"""
 _DAMAGE: tuple[DamageRule, ...] = (Difference(), Difference(), WholeRoll())
 _STREAM = 0x6D616E61  # Keeps variant K's draws apart from those of seed K.
+# These three help to define every variant, so they must never change.
 _DUELS_TRIED_PER_WORLD = 20
 _MOST_NEAR_THE_TOP = 5
 _TOLERANCE = 1e-8

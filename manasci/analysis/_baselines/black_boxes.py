@@ -9,10 +9,9 @@ from manasci._numbers import Array
 from manasci.analysis._duel_model import DuelModel, known_holdings
 from manasci.analysis._log.checks import spell_names
 from manasci.analysis._log.hidden import HiddenMana
+from manasci.analysis._tuning import DUELS_FOR_A_BLACK_BOX
 from manasci.blackbox import Boosted, Games, Logistic, Network
 from manasci.records import element_columns
-
-_FEWEST_DUELS = 100
 
 
 def fit_black_box(
@@ -51,9 +50,9 @@ class _Columns:
 
     @classmethod
     def learn(cls, duels: pd.DataFrame) -> "_Columns":
-        if len(duels) < _FEWEST_DUELS:
+        if len(duels) < DUELS_FOR_A_BLACK_BOX:
             raise InputError(
-                f"The black boxes need {_FEWEST_DUELS} duels, and there are {len(duels)}."
+                f"The black boxes need {DUELS_FOR_A_BLACK_BOX} duels, and there are {len(duels)}."
             )
         return cls(sorted(spell_names(duels)), element_columns(duels))
 

@@ -19,14 +19,19 @@ from manasci.analysis._chart.guesses import guess_spellbooks
 from manasci.analysis._duel_model import DuelModel, completed, known_holdings
 from manasci.analysis._log.checks import checked_log
 from manasci.analysis._log.hidden import find_hidden_mana
+from manasci.analysis._tuning import (
+    NETWORK_BATCH,
+    NETWORK_MORE_STEPS,
+    NETWORK_PENALTY,
+    NETWORK_RATE,
+    NETWORK_STEPS,
+    NETWORK_TRIAL_STEPS,
+    NETWORK_UNITS,
+)
 from manasci.duel import Spellbook
 
 Weights = dict[str, Array]
 
-# These were chosen on other seeds and worlds than those of the study and the benchmarks.
-_UNITS, _STEPS, _BATCH, _RATE, _PENALTY = 24, 1500, 512, 0.03, 1.5
-_TRIAL_STEPS = 300  # Enough to tell a wrong spellbook from the right one.
-_MORE_STEPS = 500  # For a network that is already trained, and is given more terms or more duels.
 _ABSENT = -30.0  # The score of an empty slot, which so gets no attention.
 _ROWS_AT_ONCE = 20_000
 
@@ -150,20 +155,22 @@ class SetNetwork:
         total = total or find_hidden_mana(log).total
         random = seeded(0)
         start = {
-            "first": random.normal(0, 0.5, (8, _UNITS)),
-            "bias": random.normal(0, 0.5, _UNITS),
-            "second": random.normal(0, 0.1, (_UNITS, 3)),
+            "first": random.normal(0, 0.5, (8, NETWORK_UNITS)),
+            "bias": random.normal(0, 0.5, NETWORK_UNITS),
+            "second": random.normal(0, 0.1, (NETWORK_UNITS, 3)),
         }
         untrained = [cls(book, total, start) for book in books]
         if len(untrained) > 1:
-            untrained.sort(key=lambda one: one._trained(log, _TRIAL_STEPS).losses(log).mean())
-        return untrained[0]._trained(log, _STEPS)
+            untrained.sort(
+                key=lambda one: one._trained(log, NETWORK_TRIAL_STEPS).losses(log).mean()
+            )
+        return untrained[0]._trained(log, NETWORK_STEPS)
 
     def refitted(self, log: pd.DataFrame, add: str | None = None) -> "SetNetwork":
         """Train on from here. `add` may name more terms: one for the "seat", or the "spells"."""
         new = {"seat": np.zeros(1), "spells": np.zeros((3, len(self.book.spells)))}
         weights = self.weights | ({add: new[add]} if add else {})
-        return SetNetwork(self.book, self.total, weights)._trained(log, _MORE_STEPS)
+        return SetNetwork(self.book, self.total, weights)._trained(log, NETWORK_MORE_STEPS)
 
     def losses(self, log: pd.DataFrame) -> Array:
         """The log-loss of each duel."""
@@ -188,14 +195,16 @@ class SetNetwork:
         def loss(weights: Weights, rows: Array) -> float:
             losses = anp.logaddexp(0, signs[rows] * log_odds(weights, meetings[rows]))
             size = sum(anp.sum(weights[name] ** 2) for name in weights if name != "bias")
-            return anp.sum(losses) / len(rows) + _PENALTY * size / len(log)
+            return anp.sum(losses) / len(rows) + NETWORK_PENALTY * size / len(log)
 
         slopes, random = grad(loss), seeded(1)
         weights = {name: values.astype(np.float32) for name, values in self.weights.items()}
         means, squares = ({name: 0 * w for name, w in weights.items()} for _ in range(2))
         for step in range(1, steps + 1):
-            rate = _RATE * (1 - (step - 1) / steps)
-            for name, slope in slopes(weights, random.randint(len(log), size=_BATCH)).items():
+            rate = NETWORK_RATE * (1 - (step - 1) / steps)
+            for name, slope in slopes(
+                weights, random.randint(len(log), size=NETWORK_BATCH)
+            ).items():
                 means[name] += 0.1 * (slope - means[name])
                 squares[name] += 0.01 * (slope**2 - squares[name])
                 spread = np.sqrt(squares[name] / (1 - 0.99**step)) + 1e-8

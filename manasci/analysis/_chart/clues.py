@@ -11,11 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.analysis._log.hidden import HIDDEN, Pairs, matchings
+from manasci.analysis._tuning import DUELS_FOR_SLOPES, DUELS_TO_SEE_AN_EFFECT, STRAY_SHARE
 from manasci.duel import LOADOUT_SIZE
 
-_STRAY_SHARE = 0.01  # Loadouts that may break the pattern, as typing errors would.
-_MOST_FOR_SLOPES = 25_000
-_ENOUGH_TO_SEE_AN_EFFECT = 2000
 _TRY_ADVISE = "For other logs, try `manasci advise`."
 
 
@@ -39,7 +37,7 @@ def possible_attack_sets(holds: Array, a_won: Array) -> list[Array]:
     telling = loadouts[full] if full.mean() > 0.5 else loadouts
     one_kind = inside(telling)
     one_kind = one_kind + one_kind[::-1]
-    if one_kind.min() <= _STRAY_SHARE * telling.size:
+    if one_kind.min() <= STRAY_SHARE * telling.size:
         # Where a short log allows several splits, the most even one forbids the least.
         split = np.lexsort((np.abs(2 * members.sum(axis=1) - count), one_kind))[0]
         return [members[split], ~members[split]]
@@ -61,7 +59,7 @@ def likely_elements(
 
     Correlation among the elements is not used, as opposites need not move against each other.
     """
-    rows = slice(None, None, -(-len(mana) // _MOST_FOR_SLOPES))
+    rows = slice(None, None, -(-len(mana) // DUELS_FOR_SLOPES))
     centred = mana[rows] - mana.mean()
     centred /= centred.to_numpy().std()
     centred[HIDDEN] = -centred.sum(axis=1)
@@ -92,7 +90,7 @@ def likely_elements(
 def _require_an_effect(predicted: Array, a_won: Array, terms: int) -> None:
     rate = a_won.mean()
     gain = np.log(np.where(a_won, predicted / rate, (1 - predicted) / (1 - rate))).sum()
-    if len(a_won) >= _ENOUGH_TO_SEE_AN_EFFECT and chi2.sf(2 * gain, terms) > 0.001:
+    if len(a_won) >= DUELS_TO_SEE_AN_EFFECT and chi2.sf(2 * gain, terms) > 0.001:
         raise InputError(
             "Who wins does not depend on the spells or the mana, so there is no mechanism to find. "
             "Check that the winner column belongs to these rows."

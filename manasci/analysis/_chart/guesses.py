@@ -7,9 +7,8 @@ from manasci.analysis._chart.pooled import pooled_elements
 from manasci.analysis._log.bad_rows import odd_mana
 from manasci.analysis._log.checks import holdings, spell_names
 from manasci.analysis._log.hidden import recorded_elements
+from manasci.analysis._tuning import DUELS_FOR_OWN_SLOPES
 from manasci.duel import Spell, Spellbook
-
-_SHORT_LOG = 4000
 
 
 def guess_spellbooks(duels: pd.DataFrame) -> list[Spellbook]:
@@ -32,7 +31,7 @@ def guess_spellbooks(duels: pd.DataFrame) -> list[Spellbook]:
     holds, a_won = holdings(log, names), (log["winner"] == "A").to_numpy()
     attack_sets = clues.possible_attack_sets(holds, a_won)
     guesses = [clues.likely_elements(mana, holds, a_won)]
-    if len(log) < _SHORT_LOG:
+    if len(log) < DUELS_FOR_OWN_SLOPES:
         guesses.append(pooled_elements(mana, holds, a_won, attack_sets[0]))
     books = [
         Spellbook(

@@ -12,8 +12,7 @@ import pandas as pd
 
 from manasci._numbers import Array, seeded
 from manasci.analysis._log.hidden import HIDDEN, Pairs, matchings
-
-_STARTS = 6  # For each way of opposing the elements.
+from manasci.analysis._tuning import POOLED_STARTS
 
 
 def pooled_elements(
@@ -33,7 +32,7 @@ def pooled_elements(
         opposes = uses[:, centred.columns.get_indexer([opposite[element] for element in centred])]
         relations = np.stack([uses @ uses.T, uses @ opposes.T])
         allowed = np.array([i for i, pair in enumerate(pairs) if pair not in opposed])
-        for _ in range(_STARTS):
+        for _ in range(POOLED_STARTS):
             height, order = _ascend(random.permutation(allowed), kind, relations, gram, moments)
             found.append((height, opposed, [pairs[i] for i in order[: len(kind)]]))
     return max(found, key=lambda option: option[0])[1:]

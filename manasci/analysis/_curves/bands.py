@@ -12,6 +12,7 @@ from manasci.analysis._curves.formula_rules import FormulaRule
 from manasci.analysis._curves.splines import is_spline
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import HypothesisFit
+from manasci.analysis._tuning import BAND_DRAWS, DUELS_FOR_AXES, OPEN_BAND
 from manasci.duel import PowerCurve, Rules, Spellbook, spell_powers
 
 ROLE_OF = {
@@ -21,9 +22,8 @@ ROLE_OF = {
     "defense_choice": "defense_choice",
     "damage": "damage",
 }
-_POINTS, _DRAWS, _DAYS = 41, 1000, 2000
+_POINTS = 41
 _MOST_ODDS = 1e6
-_OPEN = 0.14  # A band that reaches this share of the curve's mean height each way, on average.
 
 
 def curve_table(
@@ -33,7 +33,7 @@ def curve_table(
     rules, unit = curves.rules, curves.rules.power.unit  # type: ignore[attr-defined]
     strengths = unit * PowerCurve.ANCHORS[0], unit * PowerCurve.ANCHORS[1]
     scale = float(formulas.rules.power.combine(*strengths, 0, book)) / unit
-    mana = evidence[:_DAYS].rows.completed(book, curves.estimates["total"]).mana
+    mana = evidence[:DUELS_FOR_AXES].rows.completed(book, curves.estimates["total"]).mana
     against = np.array([spell_powers(book, mana, rules, against=name) for name in book.attacks])
     is_attack = np.isin(book.names, book.attacks)
     attacks, defenses = against[0][:, is_attack], against[..., ~is_attack]
@@ -44,7 +44,7 @@ def curve_table(
         "defense_choice": scale * _spanning(defenses),
         "damage": scale * np.linspace(1, max(0.8 * np.quantile(attacks, 0.75), 2), _POINTS),
     }
-    draws = [curves.hypothesis._rules(curves.estimates | d) for d in curves.draws(_DRAWS)]
+    draws = [curves.hypothesis._rules(curves.estimates | d) for d in curves.draws(BAND_DRAWS)]
     tables = []
     for name, role in ROLE_OF.items():
         if not is_spline(getattr(rules, role)):
@@ -90,7 +90,7 @@ def left_open(table: pd.DataFrame) -> tuple[str, ...]:
         if name.endswith("choice"):
             ends = ends / (1 + ends)  # As chances: odds of 100 and of 1,000 are the same rule.
         low, estimate, high = ends.mean()
-        if (high - low) / 2 > _OPEN * estimate:
+        if (high - low) / 2 > OPEN_BAND * estimate:
             roles.append(ROLE_OF[name])
     return tuple(dict.fromkeys(roles))
 

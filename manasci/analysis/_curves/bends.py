@@ -11,10 +11,9 @@ from manasci.analysis._curves.splines import MOSTLY_BEST, curve, log_odds_slopes
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import Hypothesis, Values
+from manasci.analysis._tuning import DUELS_FOR_BENDS
 from manasci.duel import MAX_HEALTH, DamageCurve, Spellbook
 from manasci.inference import Diagnosis
-
-_MOST_DUELS = 25_000
 
 
 class Bends:
@@ -40,7 +39,10 @@ class Bends:
         sizes = [np.size(value) for value in self._free.values()]
         self._is_new = np.repeat([name not in old for name in self._free], sizes)
 
-        likelihood, evidence = np.exp(fit.log_likelihoods[:_MOST_DUELS]), evidence[:_MOST_DUELS]
+        likelihood, evidence = (
+            np.exp(fit.log_likelihoods[:DUELS_FOR_BENDS]),
+            evidence[:DUELS_FOR_BENDS],
+        )
         spread = np.sqrt(likelihood * (1 - likelihood))
         self._residual = np.where(evidence.a_won, 1, -1) * (1 - likelihood) / spread
         self._design = self._slopes(evidence.rows) * spread[:, None]

@@ -17,13 +17,13 @@ from manasci.analysis._lab.diagnosis import diagnose_duels
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.lab import Lab
+from manasci.analysis._tuning import BEYOND_MENDING
 from manasci.duel import Spellbook, caching
 from manasci.inference import Diagnosis, lead
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_BEYOND_MENDING = 1e-8  # A p-value so small that no formula near the curves could pass.
 _NAMES = {
     "power": "power",
     "attack_choice": "the choice of attack",
@@ -174,7 +174,7 @@ def fit_curves(lab: Lab) -> Curves:
 def tested(fit: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Curves:
     """Test the curves, and give them formulas only if they pass, since those would mislead."""
     believed, formulas, diagnosis = fit, fit, diagnose_duels(evidence, book, fit)
-    if min(diagnosis.alarms.values(), default=1) > _BEYOND_MENDING:
+    if min(diagnosis.alarms.values(), default=1) > BEYOND_MENDING:
         formulas = with_formulas(fit, book, evidence, corrected)
         # A spline cannot jump. A formula that beats it even on the fitted duels takes its place.
         if not lead(formulas.log_likelihoods, fit.log_likelihoods, evidence.day).is_tie:

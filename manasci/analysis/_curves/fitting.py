@@ -12,14 +12,11 @@ from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
 from manasci.analysis._lab.model import fit_hypothesis
+from manasci.analysis._tuning import HOPELESS_DAMAGE, MOST_REFINEMENTS, STEEP_TILT, WORTH_A_FIT
 from manasci.duel import PowerCurve, Spellbook
 from manasci.inference import PRICE_OF_COMPLEXITY, Lead, Parameter, lead
 
 _BY_ROLLS = "roll", "armour"
-_HOPELESS = 5  # In log-likelihood.
-_MOST_ROUNDS = 3
-_STEEP = np.arcsinh(2.5)  # The tilt of weights that grow as power ** 2.5.
-_WORTH_A_FIT = 0.01  # The p-value of a score test.
 
 
 def first_fit(book: Spellbook, part: Evidence) -> HypothesisFit:
@@ -56,7 +53,7 @@ def settled(
     part, whole = evidence.parts[:2][-1].approximate(), evidence.approximate()
     fit = _smoothed(refitted(fit, book, part), book, part)
     rival = max((refitted(fit, book, part, damage=damage) for damage in _BY_ROLLS), key=penalised)
-    is_near = penalised(rival) > penalised(fit) - _HOPELESS
+    is_near = penalised(rival) > penalised(fit) - HOPELESS_DAMAGE
     fit = _smoothed(_in_best_order(refitted(fit, book, whole), book, whole), book, whole)
     fit = _with_jumps(_with_steps(fit, book, whole), book, whole)
     fit, corrected = made_exact(fit, book, evidence)
@@ -73,7 +70,7 @@ def made_exact(
     fit: HypothesisFit, book: Spellbook, evidence: Evidence
 ) -> tuple[HypothesisFit, Evidence]:
     """Correct the approximate solver at the fit, and refit, until that no longer moves it."""
-    for _ in range(_MOST_ROUNDS + 1):
+    for _ in range(MOST_REFINEMENTS + 1):
         rules, total = fit.rules, fit.estimates["total"]
         corrected = evidence.corrected(book, rules, total)
         fit = refitted(fit, book, corrected)
@@ -102,9 +99,9 @@ def _with_steps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypo
         wider, by_rank = replace(fit.hypothesis, **rules), {}
         for name, (role, own, _) in wider._declared.items():
             # A steep curve may stand in for choice by rank, and leaves the steps nothing to go by.
-            if role in roles and getattr(getattr(fit.rules, role), "tilt", 0) > _STEEP:
+            if role in roles and getattr(getattr(fit.rules, role), "tilt", 0) > STEEP_TILT:
                 by_rank[name] = MOSTLY_BEST if own == "steps" else 0
-        if by_rank or Bends(fit, wider, {}, book, evidence).p_value < _WORTH_A_FIT:
+        if by_rank or Bends(fit, wider, {}, book, evidence).p_value < WORTH_A_FIT:
             rival = fit_hypothesis(wider, book, evidence, fit._start_for(wider) | by_rank)
             fit = fit if held_out_lead(rival, fit, evidence).is_tie else rival
     return fit
@@ -118,7 +115,7 @@ def _with_jumps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypo
     def p_value(total: float) -> float:
         return Bends(fit, wider, {"total": total}, book, evidence).p_value
 
-    if p_value(total := fit.estimates["total"]) >= _WORTH_A_FIT:
+    if p_value(total := fit.estimates["total"]) >= WORTH_A_FIT:
         return fit
     # The hidden element's jumps line up with the others' only at the right whole total.
     total = min((round(total) + shift for shift in (0, -1, 1)), key=p_value)
@@ -130,7 +127,7 @@ def _with_jumps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypo
 
 
 def _smoothed(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(MOST_REFINEMENTS):
         hypothesis = best_penalties(fit, book, evidence)
         if hypothesis == fit.hypothesis:
             break

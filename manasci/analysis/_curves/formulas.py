@@ -18,11 +18,12 @@ from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES
 from manasci.analysis._lab.model import fit_hypothesis
+from manasci.analysis._tuning import (
+    DUELS_TO_SCREEN_FORMULAS,
+    FORMULA_WORTH_REFITTING,
+    MOST_FORMULA_REFITS,
+)
 from manasci.duel import MAX_HEALTH, DamageCurve, PowerCurve, Rules, Spellbook
-
-_SCREENED_DUELS = 2000
-_MOST_REFITS = 3
-_WORTH_REFITTING = 3  # In log-likelihood behind the best of the screening, and a third of its own.
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,14 @@ def _search(
     fit: HypothesisFit, book: Spellbook, plain: Evidence, evidence: Evidence
 ) -> HypothesisFit:
     """Replace each curve in turn by its best formula, if that ties with it on held-out days."""
-    sample = plain[seeded(0).permutation(len(evidence))[:_SCREENED_DUELS]]
+    sample = plain[seeded(0).permutation(len(evidence))[:DUELS_TO_SCREEN_FORMULAS]]
     for role in SUBJECTS:
         if not is_spline(getattr(fit.hypothesis, role)):
             continue
         screen = _Screen(fit, role, book, sample, len(evidence))
         matches = sorted(map(screen.match, GRAMMAR[role]), key=lambda match: match.cost)
-        near = [m for m in matches if m.cost < 4 / 3 * matches[0].cost + _WORTH_REFITTING]
-        refits = [(_refitted(fit, role, m, book, evidence), m) for m in near[:_MOST_REFITS]]
+        near = [m for m in matches if m.cost < 4 / 3 * matches[0].cost + FORMULA_WORTH_REFITTING]
+        refits = [(_refitted(fit, role, m, book, evidence), m) for m in near[:MOST_FORMULA_REFITS]]
         best, _ = max(refits, key=lambda pair: penalised(pair[0]) - screen.price(pair[1].formula))
         if held_out_lead(fit, best, evidence).is_tie:
             fit = best

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.special import expit, logit
 
 from manasci._statistics import FOLDS, deal_folds
-from manasci.analysis._curves.splines import BENDS, is_spline, log_odds_slopes, prior, varied
+from manasci.analysis._curves.splines import is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
+from manasci.analysis._tuning import BENDS
 from manasci.duel import Spellbook
 
 

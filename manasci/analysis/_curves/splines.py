@@ -9,17 +9,9 @@ from manasci._numbers import Array
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
 from manasci.analysis._lab.hypothesis import Hypothesis
 from manasci.analysis._lab.model import jacobian
+from manasci.analysis._tuning import BENDS
 from manasci.duel import ChoiceCurve, DamageCurve, PowerCurve, Spellbook
 from manasci.inference import Parameter
-
-# The prior standard deviations of a bend that are tried. A search starts with the second.
-BENDS = {
-    "power": (0.1, 0.3, 1, 3),
-    "attack_choice": (0.3, 1, 3, 9),
-    "defense_choice": (0.3, 1, 3, 9),
-    "damage": (0.2, 0.6, 1.8),
-}
-
 
 # Steps by which a mage casts the most powerful spell, but for a slip one time in thirteen.
 MOSTLY_BEST = -2.5 * np.eye(ChoiceCurve.STEPS)[0]

@@ -12,13 +12,12 @@ from manasci._statistics import score_and_information, score_test
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.model import QUIETLY
+from manasci.analysis._tuning import CLEAR_DEPARTURE, DUELS_TO_TEST_THE_TOTAL
 from manasci.duel import Duels, Rules, Spellbook, spell_powers
 from manasci.inference import Diagnosis, Model, Parameter, diagnose
 
 VARYING_TOTAL = "constant total"
 _ORDER = "order of spells"
-_MOST_FOR_TOTAL = 15_000
-_CLEAR_DEPARTURE = 0.1  # A smaller one could be the side effect of some other wrong rule.
 
 
 def diagnose_duels(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> Diagnosis:
@@ -36,10 +35,10 @@ def diagnose_duels(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> D
         found = replace(found, p_values=p_values, signs=signs)
     if "total" not in fit.hypothesis._free or not uses_hidden(book, evidence.rows.hidden):
         return found
-    p_value, offset = _test_total(evidence[:_MOST_FOR_TOTAL], book, fit)
+    p_value, offset = _test_total(evidence[:DUELS_TO_TEST_THE_TOTAL], book, fit)
     found = replace(found, p_values=found.p_values | {VARYING_TOTAL: p_value})
     fall = f"the hidden element falls by {offset:.2f}, not 1, for each point of the others"
-    if abs(offset - 1) < _CLEAR_DEPARTURE:
+    if abs(offset - 1) < CLEAR_DEPARTURE:
         reason = f"{fall}, and any slightly wrong rule could cause so small a departure"
         return replace(found, excused={VARYING_TOTAL: reason})
     sign = f"the mana's total is not constant, since {fall}"

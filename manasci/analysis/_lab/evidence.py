@@ -12,18 +12,20 @@ from scipy.special import expit, logit
 from manasci._errors import InputError
 from manasci._numbers import Array, seeded
 from manasci.analysis._log.bad_rows import least_total
-from manasci.analysis._tuning import ENOUGH_DAYS
+from manasci.analysis._tuning import (
+    ENOUGH_DAYS,
+    FIRST_PART,
+    LAPSE_RATE,
+    PART_GROWTH,
+    REMEMBERED_RACES,
+    SOLVER_TOLERANCE,
+)
 from manasci.duel import MAX_MANA, Duels, Rules, Spellbook, approximate_race, caching, race
 from manasci.records import element_columns
 
-_TOLERANCE = 1e-7
-_LAPSE_RATE = 1e-5  # No outcome is called impossible, so that one odd row cannot veto a hypothesis.
-_FIRST_PART, _GROWTH = 1500, 4
-_REMEMBERED = 9  # A point and its neighbours in a finite difference.
-
 
 def with_lapses(chance: Array) -> Array:
-    return _LAPSE_RATE + (1 - 2 * _LAPSE_RATE) * chance
+    return LAPSE_RATE + (1 - 2 * LAPSE_RATE) * chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +116,7 @@ class OpenDuels:
         return with_lapses(np.where(result.stalemate, 0.5, chance))
 
     def recall(
-        self, shelf: Any, key: Any, compute: Callable[[], Any], most: int = _REMEMBERED
+        self, shelf: Any, key: Any, compute: Callable[[], Any], most: int = REMEMBERED_RACES
     ) -> Any:
         """What `compute` gives for a key. Each shelf remembers its `most` recently used keys."""
         known = self._memory.setdefault(shelf, {})
@@ -150,7 +152,7 @@ class CorrectedDuels(OpenDuels):
 
 
 def _exact_race(duels: Duels, rules: Rules) -> Any:
-    return race(duels, rules, _TOLERANCE)
+    return race(duels, rules, SOLVER_TOLERANCE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,10 +207,10 @@ class Evidence:
 
     @cached_property
     def _smaller_parts(self) -> list[Self]:
-        order, parts, size = seeded(0).permutation(len(self)), [], _FIRST_PART
+        order, parts, size = seeded(0).permutation(len(self)), [], FIRST_PART
         while 2 * size <= len(self):
             parts.append(self[order[:size]])
-            size *= _GROWTH
+            size *= PART_GROWTH
         return parts
 
     def __getitem__(self, rows: Any) -> Self:

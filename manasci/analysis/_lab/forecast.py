@@ -9,11 +9,11 @@ import pandas as pd
 
 from manasci.analysis._lab.evidence import OpenDuels
 from manasci.analysis._lab.fitting import HypothesisFit
+from manasci.analysis._tuning import FORECAST_DRAWS
 from manasci.duel import Duels, Spellbook
 from manasci.inference import draw_chances
 from manasci.records import Scenario
 
-_DRAWS = 240
 _TAIL = 0.025
 
 
@@ -69,7 +69,7 @@ def forecast(
     """Every loadout, best first, with the columns that `Lab.forecast` describes."""
     loadouts = sorted(book.loadouts())
     rates = draw_chances(
-        fits, todays_duels(loadouts, book, hidden, scenario), weights, count=_DRAWS
+        fits, todays_duels(loadouts, book, hidden, scenario), weights, count=FORECAST_DRAWS
     )
     gain = rates - rates[:, [rates.mean(axis=0).argmax()]]
     low, high = np.quantile(rates, [_TAIL, 1 - _TAIL], axis=0, method="median_unbiased")

@@ -21,10 +21,9 @@ from manasci.analysis._lab.hypothesis import (
 from manasci.analysis._lab.ranking import diagnose_preferred, rank
 from manasci.analysis._log.checks import checked_log
 from manasci.analysis._log.scenario import Today, as_scenario, in_the_logs_words
+from manasci.analysis._tuning import SAME_FIT
 from manasci.duel import Spellbook, caching
 from manasci.inference import Diagnosis, FitWarning
-
-_SAME_FIT = 0.1  # In log-likelihood. Two searches from different starts end a little apart.
 
 
 class Lab:
@@ -180,7 +179,7 @@ class Lab:
             return self._fits.fit(given)
         # Not by identity: running a cell again makes a new lab, and leaves the old fit.
         ours = self._fits.fit(given.hypothesis)
-        if abs(ours.log_likelihood - given.log_likelihood) > _SAME_FIT:
+        if abs(ours.log_likelihood - given.log_likelihood) > SAME_FIT:
             raise InputError(
                 "That fit is not the one for this lab's log and spellbook, or one of its rules "
                 "has changed since. Use the lab that made it, or pass `fit.hypothesis` to fit "

@@ -12,6 +12,7 @@ from manasci._numbers import Array
 from manasci.analysis._lab.evidence import Evidence, OpenDuels, with_lapses
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import Hypothesis, Values
+from manasci.analysis._tuning import BLOWS_AT_THE_START, FIT_TOLERANCE, MOST_BLOWS, MOST_EXPONENT
 from manasci.duel import (
     MAX_HEALTH,
     MAX_MANA,
@@ -27,11 +28,7 @@ from manasci.duel import (
 from manasci.inference import Model, Parameter
 
 QUIETLY: dict[str, Any] = {"warn": False, "catch_interrupt": False, "progress": False}
-_TOLERANCE = 0.02  # In log-likelihood: a fifth of a standard error.
 _STEP = 1e-5
-_FIRST_GUESS_ROUNDS = 5
-_MOST_ROUNDS = 150
-_MOST_EXPONENT = 20  # Beyond this, weighted choice cannot be told from picking the best.
 
 
 def duel_model(hypothesis: Hypothesis, book: Spellbook, evidence: Evidence) -> Model:
@@ -45,7 +42,7 @@ def duel_model(hypothesis: Hypothesis, book: Spellbook, evidence: Evidence) -> M
         jacobian=partial(jacobian, hypothesis, book) if h._has_curves else None,
         name=str(hypothesis),
         restarts=0,
-        tolerance=_TOLERANCE,
+        tolerance=FIT_TOLERANCE,
         complexity=sum(np.prod(p.shape, dtype=int) for p in parameters.values()) + asymmetries,
         family=(
             (h.damage, h.power),
@@ -129,7 +126,7 @@ def parameters_of(
 ) -> dict[str, Parameter]:
     """Searches start where nothing is special: no multipliers, no preference, like elements."""
     strength, least = max(evidence.typical_mana[0], 0.1), evidence.least_total
-    exponent = Parameter(0, low=0, high=_MOST_EXPONENT, log=True, scale=0.7, step=0.01)
+    exponent = Parameter(0, low=0, high=MOST_EXPONENT, log=True, scale=0.7, step=0.01)
     multiplier = Parameter(1, low=0, high=MAX_MULTIPLIER, log=True, scale=0.4, step=0.005)
     # With whole mana, the best attack changes at whole totals, where two attacks tie.
     jumps = hypothesis.attack_choice == "best" or getattr(hypothesis.attack_choice, "jumps", False)
@@ -156,8 +153,8 @@ def parameters_of(
     rules = hypothesis._rules(starts | hypothesis._fixed)
     die = max(round(float(np.mean(spell_powers(book, evidence.typical_mana, rules)))), 2)
     blow = max(float(mean_damage(rules.damage, die, die)), 0.4)
-    most = min(_MOST_ROUNDS * blow, MAX_HEALTH)
-    start = min(_FIRST_GUESS_ROUNDS * blow, most)
+    most = min(MOST_BLOWS * blow, MAX_HEALTH)
+    start = min(BLOWS_AT_THE_START * blow, most)
     health = Parameter(start, low=1, high=most, log=True, scale=0.7, step=0.01)
     parameters |= {"health": health, "health_b": health}
     return {name: parameters[name] for name in hypothesis._free}

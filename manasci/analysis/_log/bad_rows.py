@@ -7,6 +7,7 @@ import pandas as pd
 
 from manasci._numbers import Array
 from manasci.analysis._log.checks import holdings, spell_names
+from manasci.analysis._tuning import FLOOR_QUANTILE, OUTLYING_SUM, STEADY_SHARE
 from manasci.records import (
     A_SLOTS,
     B_SLOTS,
@@ -18,9 +19,6 @@ from manasci.records import (
     likely_slips,
 )
 
-_OUTLYING = 6  # In robust standard deviations of the recorded sum.
-_STEADY_SHARE = 0.9  # Of the rows that must match their day, for a day to mean one set of mana.
-_FLOOR_QUANTILE = 0.9
 _MOST_NAMED = 10
 
 
@@ -89,7 +87,7 @@ def odd_mana(log: pd.DataFrame, recorded: list[str]) -> tuple[Array, list[str]]:
     spread = np.median(np.abs(day_sums - middle)) / 0.6745
     # A few days may all be low by chance, so the fewer there are, the more a sum must stand out.
     days = len(pd.DataFrame(mana).drop_duplicates())
-    highest = middle + max(_OUTLYING * spread, (0.3 + 5 / days) * middle)
+    highest = middle + max(OUTLYING_SUM * spread, (0.3 + 5 / days) * middle)
     differs = (mana != usual).any(axis=1)
     odd = differs | (sums > highest)
     slips = []
@@ -108,7 +106,7 @@ def odd_mana(log: pd.DataFrame, recorded: list[str]) -> tuple[Array, list[str]]:
 
 def least_total(mana: Array) -> float:
     """A floor for the total: a sum that a tenth of the days reach, so that no one row sets it."""
-    return float(np.quantile(_day_sums(mana), _FLOOR_QUANTILE, method="lower"))
+    return float(np.quantile(_day_sums(mana), FLOOR_QUANTILE, method="lower"))
 
 
 def _day_sums(mana: Array) -> Array:
@@ -126,7 +124,7 @@ def _mana_of_the_day(log: pd.DataFrame, mana: Array) -> Array:
     usual = pd.DataFrame(mana).groupby(day).transform("median").to_numpy()
     matches = (mana == usual).all(axis=1)
     agreeing, size = np.bincount(day, matches)[day], np.bincount(day)[day]
-    if matches.mean() < _STEADY_SHARE:
+    if matches.mean() < STEADY_SHARE:
         return mana
     is_clear = (agreeing >= 2) & (agreeing > size / 2) & log["day"].notna().to_numpy()
     return np.where(is_clear[:, None], usual, mana)

@@ -5,9 +5,8 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._numbers import Array
+from manasci.analysis._tuning import FEWEST_DUELS
 from manasci.records import A_SLOTS, B_SLOTS, tidy_duels
-
-FEWEST_DUELS = 50
 
 
 def checked_log(duels: pd.DataFrame) -> pd.DataFrame:

@@ -4,15 +4,15 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci.analysis._log.hidden import RECORDED_ELEMENTS, recorded_elements
+from manasci.analysis._tuning import FULL_DAY
 
 # On fewer days, some recorded element is an exact linear function of the others.
 FEWEST_DAYS = RECORDED_ELEMENTS + 1
-_FULL_DAY = 20  # Further duels on one day say little more about what the mana does.
 
 
 def duels_by_day(log: pd.DataFrame) -> pd.Series:
     """How many duels each day counts for."""
-    return log[recorded_elements(log)].value_counts(sort=False).clip(upper=_FULL_DAY)
+    return log[recorded_elements(log)].value_counts(sort=False).clip(upper=FULL_DAY)
 
 
 def require_enough_days(days: pd.Series) -> None:

@@ -19,11 +19,11 @@ from manasci.analysis._solve.weights import (
     with_rival_books,
 )
 from manasci.analysis._solve.widening import (
-    SPLINE_ERROR,
     taking_in,
     widened_chances,
     widened_parameters,
 )
+from manasci.analysis._tuning import SPLINE_ERROR
 from manasci.duel import Spellbook
 from manasci.inference import Diagnosis
 

@@ -9,10 +9,11 @@ import pandas as pd
 from manasci._doubts import Doubt
 from manasci._errors import AmbiguousInputError, InputError
 from manasci.analysis._log.bad_rows import each_duel_once, find_bad_rows
-from manasci.analysis._log.checks import FEWEST_DUELS, spell_names, usable_log
+from manasci.analysis._log.checks import spell_names, usable_log
 from manasci.analysis._log.days import duels_by_day, require_enough_days
 from manasci.analysis._log.hidden import recorded_elements
 from manasci.analysis._log.scenario import Today, as_scenario, in_the_logs_words
+from manasci.analysis._tuning import FEWEST_DUELS
 from manasci.records import Repeats, Scenario, read_duels, tidy_duels
 
 

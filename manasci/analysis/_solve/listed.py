@@ -11,10 +11,9 @@ from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import Hypothesis
 from manasci.analysis._lab.ranking import diagnose_preferred, preferred, rank
 from manasci.analysis._solve.spellbook import Reading, SpellReadings, local_search
+from manasci.analysis._tuning import MOST_RANKINGS
 from manasci.duel import Spellbook
 from manasci.inference import Diagnosis
-
-_MAX_PASSES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +62,7 @@ def rank_mechanisms(
     """
     first = spells.readings[0]
     book = first.book
-    for passes_left in reversed(range(_MAX_PASSES)):
+    for passes_left in reversed(range(MOST_RANKINGS)):
         fits = FitCache(spells.evidence, book)
         fits.keep_rough(first.fit.hypothesis, first.fit)
         table, weights = rank(fits, candidates, say, drop_early=True)

@@ -12,12 +12,12 @@ from manasci.analysis._curves.splines import unit_of
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._solve.neighbours import kinds_swapped, neighbours
 from manasci.analysis._solve.spellbook import Reading, explore
+from manasci.analysis._tuning import FURTHER_BOOKS
 from manasci.duel import MAX_HEALTH, Difference, PowerCurve, Rules, Spellbook, Uniform
 from manasci.inference import diagnose
 
 _SLOPES = (0, 2), (2, 0), (2, -2)  # Power from the weaker element, the stronger, or their gap.
 _MULTIPLIERS = (0.5, 1.5), (1.5, 0.5)
-_FURTHER_STARTS = 2
 
 
 def read_under_curves(evidence: Evidence, book: Spellbook) -> Reading:
@@ -61,7 +61,7 @@ def _by_fixed_rules(reading: Reading, part: Evidence) -> list[Spellbook]:
         )
         found.append(_ascend(start, rules, total, part))
     ranked = sorted(found, key=lambda pair: -pair[1])
-    return list({identity(book): book for book, _ in ranked}.values())[:_FURTHER_STARTS]
+    return list({identity(book): book for book, _ in ranked}.values())[:FURTHER_BOOKS]
 
 
 def _ascend(book: Spellbook, rules: Rules, total: float, part: Evidence) -> tuple[Spellbook, float]:

@@ -14,11 +14,10 @@ from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._log.checks import holdings
 from manasci.analysis._solve.forecast import TodaysAnswer
 from manasci.analysis._solve.given import Given
+from manasci.analysis._tuning import DUELS_FOR_A_SECOND_OPINION, MOST_FOR_A_SECOND_OPINION
 from manasci.duel import Spellbook
 from manasci.inference import lead
 
-FEWEST_DUELS = 200
-_MOST_DUELS = 100_000
 _SET_NETWORK = "set network"
 
 
@@ -46,15 +45,18 @@ def second_opinion(
     It is None if the answer's model passes the tests, or if the log is too short for them.
     """
     log, book, fit = given.log, answer.book, answer.fit
-    if answer.diagnosis.fits or len(log) < FEWEST_DUELS:
+    if answer.diagnosis.fits or len(log) < DUELS_FOR_A_SECOND_OPINION:
         return None
     say("No candidate fits, so asking the set network and the black boxes too")
     # These are slow to import, and most logs never need them.
     from manasci.analysis._baselines.black_boxes import fit_black_box
     from manasci.blackbox import Logistic, Network
 
-    log, judged = log[:_MOST_DUELS], deal_folds(evidence.day[:_MOST_DUELS]) == 0
-    a_won = evidence.a_won[:_MOST_DUELS][judged]
+    log, judged = (
+        log[:MOST_FOR_A_SECOND_OPINION],
+        deal_folds(evidence.day[:MOST_FOR_A_SECOND_OPINION]) == 0,
+    )
+    a_won = evidence.a_won[:MOST_FOR_A_SECOND_OPINION][judged]
 
     def log_loss(chance: np.ndarray) -> float:
         return float(-np.log(np.where(a_won, chance, 1 - chance).clip(1e-12)).mean())
@@ -69,7 +71,7 @@ def second_opinion(
     mixes = set(holdings(log, list(book.attacks)).sum(axis=2).ravel())
     loadouts = [trio for trio in book.loadouts() if len({*trio} & {*book.attacks}) in mixes]
     rates = model.win_rates(given.today, sorted(loadouts))
-    own_loss = log_loss(fit.held_out()[:_MOST_DUELS][judged])
+    own_loss = log_loss(fit.held_out()[:MOST_FOR_A_SECOND_OPINION][judged])
     return SecondOpinion(name, rates.idxmax(), float(rates.max()), losses[name], own_loss)
 
 

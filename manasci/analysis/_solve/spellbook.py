@@ -16,15 +16,16 @@ from manasci.analysis._lab.model import fit_hypothesis
 from manasci.analysis._log.checks import checked_log
 from manasci.analysis._log.hidden import HIDDEN, recorded_elements
 from manasci.analysis._solve.neighbours import kinds_swapped, neighbours, relabelled
+from manasci.analysis._tuning import (
+    BOOK_WORTH_REFITTING,
+    CLEAR_GAIN,
+    MOST_BOOK_REFITS,
+    MOST_KIND_SWAPS,
+    MOST_MOVES,
+    PLAUSIBLE,
+)
 from manasci.duel import Spellbook
 from manasci.inference import lead
-
-_MAX_MOVES = 25
-_MAX_RESTARTS = 3
-_WORTH_REFITTING = 10  # A neighbour within this much log-likelihood might win once refitted.
-_MOST_REFITS = 6
-_CLEAR_GAIN = 0.5
-PLAUSIBLE = 4.6  # Odds of 100 to 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ def read_spells(log: pd.DataFrame) -> SpellReadings:
     found = explore(working(books), [], parts[:2])
     # On a short log the wrong kinds can lead to the right elements, so those get a second try.
     tried = set(map(identity, books))
-    for _ in range(_MAX_RESTARTS if kinds_in_doubt else 0):
+    for _ in range(MOST_KIND_SWAPS if kinds_in_doubt else 0):
         swapped = kinds_swapped(found[0].book)
         if identity(swapped) in tried:
             break
@@ -95,11 +96,11 @@ def read_spells(log: pd.DataFrame) -> SpellReadings:
 def local_search(reading: Reading, parts: list[Evidence]) -> list[Reading]:
     """Move to a likelier neighbouring spellbook while there is one. Returns it and its rivals."""
     rivals: list[Reading] = []
-    for _ in range(_MAX_MOVES):
+    for _ in range(MOST_MOVES):
         rivals = []
         for book in _close_neighbours(reading, parts):
             rivals.append(_refitted(book, reading.fit, parts[-1]))
-            if rivals[-1].fit.log_likelihood > reading.fit.log_likelihood + _CLEAR_GAIN:
+            if rivals[-1].fit.log_likelihood > reading.fit.log_likelihood + CLEAR_GAIN:
                 reading = rivals.pop()
                 break
         else:
@@ -162,4 +163,4 @@ def _close_neighbours(reading: Reading, parts: list[Evidence]) -> list[Spellbook
         leads = {book: lead(own, log_likelihoods(book, part)) for book in books}
         behind = {book: found.margin for book, found in leads.items() if not found.is_decisive}
         books = sorted(behind, key=behind.__getitem__)
-    return [book for book in books if behind[book] < _WORTH_REFITTING][:_MOST_REFITS]
+    return [book for book in books if behind[book] < BOOK_WORTH_REFITTING][:MOST_BOOK_REFITS]

@@ -2,10 +2,9 @@
 
 import pandas as pd
 
+from manasci.analysis._tuning import RARE_SUM
 from manasci.inference import far_outside
 from manasci.records import Scenario
-
-_RARE = 0.01
 
 
 def unlike_the_log(today: Scenario, log: pd.DataFrame, *, has_hidden: bool) -> tuple[str, ...]:
@@ -15,7 +14,7 @@ def unlike_the_log(today: Scenario, log: pd.DataFrame, *, has_hidden: bool) -> t
     # The hidden element takes up any shortfall, so mana in a smaller unit passes for a day on which
     # it is very strong. A long log has a few such days, so only the usual ones are compared.
     recorded = sum(today.mana.values())
-    rare, low, high = days.sum(axis=1).quantile([_RARE, 0.25, 0.75])
+    rare, low, high = days.sum(axis=1).quantile([RARE_SUM, 0.25, 0.75])
     if has_hidden and recorded < rare and far_outside([recorded], [low, high]).rows.any():
         found.append(
             f"It adds up to {recorded:g}, where a usual day has {low:.0f} to {high:.0f}, so the "

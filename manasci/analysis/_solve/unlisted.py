@@ -9,10 +9,9 @@ from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._solve.listed import CheckedMechanism
 from manasci.analysis._solve.rereading import read_under_curves
 from manasci.analysis._solve.spellbook import Reading, local_search
+from manasci.analysis._tuning import MOST_CURVE_FITS
 from manasci.duel import Spellbook
 from manasci.inference import Lead
-
-_MAX_PASSES = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +53,7 @@ class JudgedCurves:
 def settle_curves(evidence: Evidence, book: Spellbook) -> SettledCurves:
     """Fit the splines, and search for the spellbook again under them, starting from `book`."""
     reading = read_under_curves(evidence, book)
-    for passes_left in reversed(range(_MAX_PASSES)):
+    for passes_left in reversed(range(MOST_CURVE_FITS)):
         book = reading.book
         fit, corrected = settled(reading.fit, book, evidence)
         reading, *_ = nearby = local_search(Reading(book, fit), corrected.parts)

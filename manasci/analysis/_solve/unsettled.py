@@ -8,14 +8,14 @@ from manasci.analysis._lab.diagnosis import uses_hidden
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._log.hidden import HIDDEN
 from manasci.analysis._solve.forecast import TodaysAnswer
+from manasci.analysis._tuning import (
+    AS_BEST,
+    AS_UNIFORM,
+    SETTLED_GAIN,
+    SETTLED_HEALTH_RATIO,
+    SETTLED_WIDTH,
+)
 from manasci.duel import TIE_SHARE, Spellbook
-
-# How wide a 95% interval may be for its parameter to count as settled.
-_SETTLED_WIDTH: dict[str, float] = {"total": 5, "shared": 0.25, "opposed": 0.5}
-_SETTLED_HEALTH_RATIO = 1.3
-_SETTLED_GAIN = 0.01
-# Exponents beyond which weighted choice is only another name for one of the other two rules.
-_AS_UNIFORM, _AS_BEST = 0.25, 6
 
 
 def unsettled(answer: TodaysAnswer) -> tuple[str, ...]:
@@ -23,7 +23,7 @@ def unsettled(answer: TodaysAnswer) -> tuple[str, ...]:
     book, tied = answer.book, answer.models.tied
     found = [*_about_spells(book, answer.models.rival_books), *_about_rules(tied)]
     found += _about_parameters(answer.fit, tied, uses_hidden(book, HIDDEN))
-    if (gain := answer.loadouts["could_gain"].max()) > _SETTLED_GAIN:
+    if (gain := answer.loadouts["could_gain"].max()) > SETTLED_GAIN:
         found.append(f"the best loadout: another could be {100 * gain:.1f} points better")
     return tuple(found)
 
@@ -65,7 +65,7 @@ def _choice_in_effect(fit: HypothesisFit, role: str) -> str:
     if name != "weighted" or f"{role}_exponent" not in fit.hypothesis._free:
         return name
     _, low, high = fit.intervals().loc[f"{role}_exponent"]
-    return "uniform" if high < _AS_UNIFORM else "best" if low > _AS_BEST else name
+    return "uniform" if high < AS_UNIFORM else "best" if low > AS_BEST else name
 
 
 def _about_parameters(
@@ -73,9 +73,9 @@ def _about_parameters(
 ) -> list[str]:
     """The parameters that this fit leaves loose, with their range under any tied mechanism."""
     own = fit.intervals()
-    widths = {name: width for name, width in _SETTLED_WIDTH.items() if name in own.index}
+    widths = {name: width for name, width in SETTLED_WIDTH.items() if name in own.index}
     if "health" in own.index and not fit.hypothesis._has_curves:  # Theirs has no set scale.
-        widths["health"] = own.loc["health", "low"] * (_SETTLED_HEALTH_RATIO - 1)
+        widths["health"] = own.loc["health", "low"] * (SETTLED_HEALTH_RATIO - 1)
     if not has_total:
         widths.pop("total", None)
     ends = pd.concat([other.intervals() for other in tied]).groupby("parameter")

@@ -10,10 +10,9 @@ from manasci._numbers import Array
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._solve.listed import RankedMechanisms
 from manasci.analysis._solve.spellbook import Reading
+from manasci.analysis._tuning import PARAMETER_DRAWS, WORTH_FINISHING
 from manasci.duel import Spellbook
 
-_WORTH_FINISHING = 0.1  # A mechanism with less weight keeps its approximate gradient.
-_DRAWS = 2000
 _TAIL = 0.025
 
 
@@ -34,7 +33,7 @@ def weigh(ranked: RankedMechanisms) -> WeightedModels:
     weights = ranked.weights[ranked.weights > 0]
     gaps, tied = np.log(weights / weights.max()), []
     for hypothesis, share in zip(ranked.table["hypothesis"][weights.index], weights, strict=True):
-        is_finished = share >= _WORTH_FINISHING or hypothesis == preferred.hypothesis
+        is_finished = share >= WORTH_FINISHING or hypothesis == preferred.hypothesis
         tied.append((ranked.fits.fit if is_finished else ranked.fits.rough_fit)(hypothesis))
 
     # Rivals near this spellbook, and those from reading the kinds the other way round.
@@ -63,7 +62,7 @@ def plausible_parameters(preferred: HypothesisFit, models: WeightedModels) -> pd
     draws = [
         fit.hypothesis._fixed | draw
         for fit, weight in zip(models.fits, models.weights, strict=True)
-        if (count := round(weight * _DRAWS)) and others > _TAIL / 10
+        if (count := round(weight * PARAMETER_DRAWS)) and others > _TAIL / 10
         for draw in fit.draws(count)
     ]
     for name, parameter in preferred.model.parameters.items():

@@ -10,10 +10,9 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from manasci._numbers import Array
+from manasci.analysis._tuning import DUELS_THAT_DOUBLE
 from manasci.duel import MAX_MULTIPLIER
 
-_DUELS_THAT_DOUBLE = 150  # A log this short has its intervals doubled, and so has any shorter one.
-SPLINE_ERROR = 0.08  # A standard deviation, in log-odds.
 _BOUNDS = {"shared": (0, MAX_MULTIPLIER), "opposed": (0, MAX_MULTIPLIER), "total": (0, np.inf)}
 _BOUNDS |= dict.fromkeys(["attack_exponent", "defense_exponent", "armour"], (0, np.inf))
 
@@ -52,6 +51,6 @@ def widened_parameters(intervals: pd.DataFrame, duels: int) -> pd.DataFrame:
 
 
 def _widened(table: pd.DataFrame, centre: str, duels: int) -> pd.DataFrame:
-    factor = 1 + min(_DUELS_THAT_DOUBLE / duels, 1)
+    factor = 1 + min(DUELS_THAT_DOUBLE / duels, 1)
     reach = table[["low", "high"]].sub(table[centre], axis=0)
     return (factor * reach).add(table[centre], axis=0)

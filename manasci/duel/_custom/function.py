@@ -16,12 +16,14 @@ from manasci._errors import InputError
 from manasci._numbers import Array
 from manasci.duel._caching import caching
 from manasci.duel._custom.batch import Batch, Split
-from manasci.duel._tuning import REMEMBERED_TABLES
-
-_FEWEST_IN_A_BATCH = 12  # Fewer cases are quicker one at a time.
-# Cases that are asked alone, twice: at a function's first use, in a call's first table, and after.
-_FIRST_CHECKS, _CHECKS, _LATER_CHECKS = 1024, 64, 4
-_MOST_TRACED = 20_000  # Cases to search for the one that drew a random number.
+from manasci.duel._tuning import (
+    CHECKS,
+    FEWEST_IN_A_BATCH,
+    FIRST_CHECKS,
+    LATER_CHECKS,
+    MOST_TRACED,
+    REMEMBERED_TABLES,
+)
 
 # Calls the function on one value for each argument, and lists the numbers in its answer.
 Ask = Callable[..., Sequence[Any]]
@@ -69,8 +71,8 @@ class UserFunction:
         if not count:
             return np.zeros((1, 0))
         with np.errstate(all="ignore"), caching() as cache:
-            checks = min(_LATER_CHECKS if self in cache.checked else _CHECKS, count)
-            sample = _spread(_FIRST_CHECKS if self._is_new else checks, count)
+            checks = min(LATER_CHECKS if self in cache.checked else CHECKS, count)
+            sample = _spread(FIRST_CHECKS if self._is_new else checks, count)
             sampled, before = _picked(arguments, sample), _generators()
             if self._is_new:
                 self._note_ufuncs(ask, sampled)
@@ -85,13 +87,13 @@ class UserFunction:
                 answers = self._one_at_a_time(ask, arguments)
                 if not _agree(answers, self._one_at_a_time(ask, arguments)):
                     raise self._random("gave two different answers to the same question")
-            elif count >= _CHECKS:
+            elif count >= CHECKS:
                 cache.checked.add(self)
         return answers
 
     def _note_ufuncs(self, ask: Ask, sampled: Mapping[str, Array]) -> None:
         """Batches of one case never split, so they go where a larger one may not."""
-        for row in range(_CHECKS):
+        for row in range(CHECKS):
             with suppress(Exception):  # If the fault is the function's own, it will show again.
                 ask(*(Batch(c, self._ufuncs) for c in _picked(sampled, [row]).values()))
 
@@ -105,8 +107,8 @@ class UserFunction:
 
         if _another_thread_draws():
             return
-        rows = _spread(min(count, _MOST_TRACED), count)
-        found = any(all(draws(row) for _ in range(_CHECKS)) for row in rows)
+        rows = _spread(min(count, MOST_TRACED), count)
+        found = any(all(draws(row) for _ in range(CHECKS)) for row in rows)
         if found and not _another_thread_draws():
             raise self._random("draws random numbers")
 
@@ -114,7 +116,7 @@ class UserFunction:
         waiting, leftovers, parts = [np.arange(count)], [], []
         while waiting:
             rows = waiting.pop()
-            if len(rows) < _FEWEST_IN_A_BATCH:
+            if len(rows) < FEWEST_IN_A_BATCH:
                 leftovers.append(rows)
                 continue
             whole = len(rows) == count
@@ -225,7 +227,7 @@ def _groups(rows: Array, labels: Array) -> list[Array]:
         return [rows[labels], rows[~labels]]
     order = np.argsort(labels, kind="stable")
     edges = np.flatnonzero(np.diff(labels[order])) + 1
-    if len(edges) * _FEWEST_IN_A_BATCH > len(rows):
+    if len(edges) * FEWEST_IN_A_BATCH > len(rows):
         return [rows]
     return np.split(rows[order], edges)
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from manasci._numbers import Array
+from manasci.duel._tuning import MOST_MARKED_CELLS
 
 _BASE = 1 << 20
-_MOST_CELLS = 1 << 20
 
 
 class Memo:
@@ -49,7 +49,7 @@ def _distinct_columns(powers: Array) -> tuple[Array, Array]:
     """The distinct columns in sorted order, and each column's place among them."""
     shape = powers.max(axis=1, initial=0) + 1
     cells = np.ravel_multi_index(tuple(powers), shape)
-    if shape.prod() > _MOST_CELLS:
+    if shape.prod() > MOST_MARKED_CELLS:
         distinct, index = np.unique(cells, return_inverse=True)
     else:  # Marking cells is much quicker than sorting.
         places = np.zeros(shape.prod(), dtype=np.intp)

@@ -12,10 +12,9 @@ from manasci._numbers import Array
 from manasci.duel._rules.damage_rule import Branches, DamageRule, Moments, Payoff, Terms
 from manasci.duel._rules.dice import MAX_ROLLS, whole_corners
 from manasci.duel._rules.memo import Memo
-from manasci.duel._tuning import REMEMBERED_TABLES
+from manasci.duel._tuning import HEADROOM, REMEMBERED_TABLES
 
 BLOW = ("attack_roll", "defense_roll", "attack_power", "defense_power")
-_HEADROOM = 1.1  # A fit's next step will want slightly larger powers.
 
 
 class TabulatedDamage(DamageRule):
@@ -87,7 +86,7 @@ class DamageTables:
         with self._lock:
             _, height, width = self._moment_grid.shape
             if attack >= height or defense >= width:
-                sizes = max(attack * _HEADROOM + 1, height), max(defense * _HEADROOM + 1, width)
+                sizes = max(attack * HEADROOM + 1, height), max(defense * HEADROOM + 1, width)
                 self._refuse_too_many(*sizes)
                 sides = [self._faces(side, np.arange(int(sizes[side]))) for side in (0, 1)]
                 (attack_rolls, attack_chances), (defense_rolls, defense_chances) = sides

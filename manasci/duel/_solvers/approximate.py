@@ -12,9 +12,9 @@ from manasci.duel._duels import Duels
 from manasci.duel._rules.rules import Order, Rules, tie_share
 from manasci.duel._solvers.fast import block_edges
 from manasci.duel._solvers.pairings import pairings
+from manasci.duel._tuning import REMEMBERED_BLOWS
 from manasci.duel._types import require
 
-_REMEMBERED = 8  # A point and its neighbours in a finite difference.
 _NEVER = 1e-12  # Stands in for a chance of 0 to hit, so that nothing divides by zero.
 
 
@@ -81,7 +81,7 @@ def _remembered_blows(duels: Duels, rules: Rules, blocks: list[tuple[int, int]])
         if known_key == key and (mana is duels._mana or np.array_equal(mana, duels._mana)):
             return blows
     blows = [_blows(duels, rules, start, stop) for start, stop in blocks]
-    duels._cache["blows"] = ((key, duels._mana, blows), *known)[:_REMEMBERED]
+    duels._cache["blows"] = ((key, duels._mana, blows), *known)[:REMEMBERED_BLOWS]
     return blows
 
 

@@ -22,15 +22,11 @@ from manasci.duel._rules.rules import Order, Rules, tie_share, warn_of_stalemate
 from manasci.duel._solvers.finish import race_by_hits, race_by_rounds
 from manasci.duel._solvers.pairings import Pairings, sorted_pairings
 from manasci.duel._solvers.survival import Contour, strides
+from manasci.duel._tuning import BLOCK, CHUNK_CELLS, FEWEST_IN_A_CHUNK, MAX_THREADS, SAVING_WORTH_IT
 from manasci.duel._types import require
 
 EXACT = 1e-10
-_BLOCK = 4096  # Duels in one thread's task.
-_CHUNK_CELLS = 300_000  # Complex numbers in use at once: cached, yet worth freeing the GIL for.
-_FEWEST_IN_A_CHUNK = 24
-_SAVING_WORTH_IT = 30  # Counting hits costs about as much as this many more rounds.
 _RAREST_HIT = 1e-290
-_MAX_THREADS = 4  # More would only queue for the GIL.
 
 
 class Race(NamedTuple):
@@ -110,16 +106,16 @@ def race(duels: Duels, rules: Rules, tolerance: float = EXACT) -> Race:
     return result
 
 
-def block_edges(count: int, most: int = _BLOCK) -> list[int]:
+def block_edges(count: int, most: int = BLOCK) -> list[int]:
     """Where to cut the duels into blocks of at most `most`, with as many for each thread."""
-    threads = thread_count() if count > _BLOCK // 2 else 1
+    threads = thread_count() if count > BLOCK // 2 else 1
     blocks = threads * max(math.ceil(count / (most * threads)), 1)
     return [count * block // blocks for block in range(blocks + 1)]
 
 
 def thread_count() -> int:
     asked = os.environ.get("OMP_NUM_THREADS", "")
-    return min(int(asked) if asked.isdecimal() and int(asked) else _cores(), _MAX_THREADS)
+    return min(int(asked) if asked.isdecimal() and int(asked) else _cores(), MAX_THREADS)
 
 
 @cache
@@ -148,7 +144,7 @@ def _solve_block(
 
     rounds = contour.rounds_needed(bounds)
     hits = contour.hits_needed(bounds, hit, rounds)
-    by_hits = rounds > hits + _SAVING_WORTH_IT
+    by_hits = rounds > hits + SAVING_WORTH_IT
     blows = np.where(by_hits, hits, rounds).astype(np.intp)
     # Duels of like length are solved together, so that none waits for a much longer one.
     order = np.lexsort([blows.astype(np.int16), by_hits])
@@ -173,9 +169,9 @@ def _chunks(blows: Array, first: int, last: int, points: int) -> Iterator[tuple[
     """Runs of duels whose powers fit in the processor's cache. `blows` rises along them."""
     while first < last:
         width, height = strides(blows[first])
-        room = max(8, _CHUNK_CELLS // (2 * max(points, 32) * (width + height)))
+        room = max(8, CHUNK_CELLS // (2 * max(points, 32) * (width + height)))
         alike = int(np.searchsorted(blows[first:last], width * height, side="right"))
-        stop = min(first + min(room, max(alike, _FEWEST_IN_A_CHUNK)), last)
+        stop = min(first + min(room, max(alike, FEWEST_IN_A_CHUNK)), last)
         yield first, stop
         first = stop
 

@@ -26,8 +26,8 @@ from manasci.duel._rules.rules import Rules, tie_share
 from manasci.duel._solvers.approximate import blows_of, race_of
 from manasci.duel._solvers.fast import block_edges, thread_count
 from manasci.duel._solvers.pairings import Casts, layout_of
+from manasci.duel._tuning import GRADIENT_BLOCK
 
-_GRADIENT_BLOCK = 32_768
 _MOMENT_STEP = 1e-5  # Of a finite difference, as a share of the moment.
 _DIE_STEP = 0.01  # Of a finite difference in a die's number of sides.
 _HALF_A_SIDE = 0.5  # A difference this wide spans the kink, or the jump, at each whole power.
@@ -47,7 +47,7 @@ def approximate_changes(
     Returns:
         The chance that A wins each duel, and its changes, with a column for each of `others`.
     """
-    edges = list(pairwise(block_edges(len(duels), _GRADIENT_BLOCK)))
+    edges = list(pairwise(block_edges(len(duels), GRADIENT_BLOCK)))
     other_duels = [each for each, _ in others if each is not duels]
     chances, changes = np.empty(len(duels)), np.empty((len(others), len(duels)))
 

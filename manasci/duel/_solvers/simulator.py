@@ -11,10 +11,10 @@ from manasci.duel._rules.dice import round_at_random
 from manasci.duel._rules.rules import TIE_SHARE, Rules
 from manasci.duel._solvers.fast import race
 from manasci.duel._solvers.pairings import sorted_pairings
+from manasci.duel._tuning import ROUNDS_BEFORE_DOUBT
 from manasci.duel._types import require
 
-_BLOCK = 20_000
-_ROUNDS_BEFORE_DOUBT = 200
+_BLOCK = 20_000  # It sets the order of the random draws, so a change would alter every seed's log.
 MAX_ROUNDS = 100_000
 TOO_SLOW = f"A duel was still going after {MAX_ROUNDS:,} rounds. Use the exact solver for it."
 
@@ -84,7 +84,7 @@ def _fight(
 
     fighting = np.arange(len(duels))
     for completed in range(MAX_ROUNDS):
-        if completed == _ROUNDS_BEFORE_DOUBT:
+        if completed == ROUNDS_BEFORE_DOUBT:
             fighting = fighting[~race(duels[fighting], rules, 1e-3).stalemate]
         if not len(fighting):
             return
