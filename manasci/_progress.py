@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable
 
-Progress = Callable[[str], None] | bool
+Progress = Callable[[str], None] | bool | None
 
 # An environment variable. It is set where nobody watches the work, as when a report runs a lesson.
 UNWATCHED = "MANASCI_UNWATCHED"

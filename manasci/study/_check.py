@@ -29,13 +29,14 @@ class PuzzleCheck:
         return not self.obstacles
 
 
-def check_puzzle(log: pd.DataFrame, world: World, *, progress: Progress = False) -> PuzzleCheck:
+def check_puzzle(log: pd.DataFrame, world: World, *, progress: Progress = None) -> PuzzleCheck:
     """Find out whether `solve` gets the spells, the choice rule and a pick within a point of best.
 
     Args:
         log: A log of duels from `world`.
         world: The truth, which is used only for the marking.
-        progress: True to report each stage on standard error, or a function to report it to.
+        progress: True to report each stage on standard error, or a function to report it to. By
+            default it reports only in a notebook.
 
     Returns:
         What stood in the way, and the picks of the mechanism and of three simpler methods.

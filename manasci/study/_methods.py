@@ -104,7 +104,8 @@ class Attempt:
             box = Logistic() if method == "logistic" else Boosted()
             return fit_black_box(box, log, find_hidden_mana(log))
         if method in ("set_network", "set_network_with_book"):
-            return fit_set_network(log, self._true_book if method.endswith("with_book") else None)
+            given = self._true_book if method.endswith("with_book") else None
+            return fit_set_network(log, given, progress=self._progress)
         if method == "lesson_3_features":
             return fit_lesson_3_features(log)
         if method == "features_with_book":
@@ -117,7 +118,7 @@ class Attempt:
         if method == "wrong_mechanism":
             fit = Lab(log, book).fit(WRONG_RULES)
         elif method == "curves":
-            fit = fit_curves(Lab(log, book)).fit
+            fit = fit_curves(Lab(log, book), progress=self._progress).fit
         return mechanism_model(book, fit.rules, fit.estimates["total"])
 
 

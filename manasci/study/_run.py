@@ -33,7 +33,7 @@ def run_study(
     methods: Collection[str] = METHODS,
     *,
     jobs: int = -1,
-    progress: Progress = False,
+    progress: Progress = None,
     parts: str | Path | None = None,
 ) -> pd.DataFrame:
     """Generate logs of the published puzzle, give each to every method, and mark the answers.
@@ -43,7 +43,8 @@ def run_study(
         seeds: A seed for each log of a size.
         methods: Which of `METHODS` to run.
         jobs: How many logs are worked on at once; -1 uses every core.
-        progress: True to report each log on standard error, or a function to report it to.
+        progress: True to report each log on standard error, or a function to report it to. By
+            default it reports only in a notebook.
         parts: A folder in which to keep each row as it is finished. Rows that are already there
             are not run again, so an interrupted study can be resumed.
 

@@ -15,6 +15,7 @@ from autograd.extend import defvjp, primitive
 from scipy.special import expit
 
 from manasci._numbers import Array, seeded
+from manasci._progress import Progress, reporter
 from manasci.analysis._chart.guesses import guess_spellbooks
 from manasci.analysis._duel_model import DuelModel, completed, known_holdings
 from manasci.analysis._log.checks import checked_log
@@ -41,7 +42,11 @@ defvjp(_tanh, lambda value, _: lambda slope: slope * (1 - value * value))
 
 
 def fit_set_network(
-    duels: pd.DataFrame, book: Spellbook | None = None, *, total: float | None = None
+    duels: pd.DataFrame,
+    book: Spellbook | None = None,
+    *,
+    total: float | None = None,
+    progress: Progress = None,
 ) -> DuelModel:
     """Fit lesson 12's network, with attention, to a log.
 
@@ -50,13 +55,15 @@ def fit_set_network(
         book: Each spell's kind and elements. By default they are read from the log with no
             mechanism, which can go wrong on a few hundred duels.
         total: The day's total of mana. By default `find_hidden_mana` guesses it.
+        progress: Whether to report on standard error, or a function that takes each message. By
+            default it reports only in a notebook.
 
     Returns:
         The fitted model. Its `settings` hold the `book`, the `total` and the `weights`.
     """
     log = checked_log(duels)
     books = guess_spellbooks(log) if book is None else [book]
-    return SetNetwork.best_of(books, log, total).model()
+    return SetNetwork.best_of(books, log, total, progress).model()
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,11 +156,15 @@ class SetNetwork:
 
     @classmethod
     def best_of(
-        cls, books: Collection[Spellbook], log: pd.DataFrame, total: float | None = None
+        cls,
+        books: Collection[Spellbook],
+        log: pd.DataFrame,
+        total: float | None = None,
+        progress: Progress = False,
     ) -> "SetNetwork":
         """Train under the spellbook that fits the log best after a short trial."""
         total = total or find_hidden_mana(log).total
-        random = seeded(0)
+        say, random = reporter(progress), seeded(0)
         start = {
             "first": random.normal(0, 0.5, (8, NETWORK_UNITS)),
             "bias": random.normal(0, 0.5, NETWORK_UNITS),
@@ -161,9 +172,11 @@ class SetNetwork:
         }
         untrained = [cls(book, total, start) for book in books]
         if len(untrained) > 1:
+            say(f"Trying the set network under {len(untrained)} spellbooks")
             untrained.sort(
                 key=lambda one: one._trained(log, NETWORK_TRIAL_STEPS).losses(log).mean()
             )
+        say(f"Training the set network on {len(log):,} duels")
         return untrained[0]._trained(log, NETWORK_STEPS)
 
     def refitted(self, log: pd.DataFrame, add: str | None = None) -> "SetNetwork":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from manasci._errors import InputError
+from manasci._progress import Progress, reporter
 from manasci.analysis._curves.bands import ROLE_OF, curve_table, left_open
 from manasci.analysis._curves.fitting import first_fit, settled
 from manasci.analysis._curves.formula_rules import SUBJECTS, FormulaRule
@@ -152,19 +153,23 @@ class Curves:
 
 
 @caching()
-def fit_curves(lab: Lab) -> Curves:
+def fit_curves(lab: Lab, *, progress: Progress = None) -> Curves:
     """Fit the duel's three rules as penalised splines, and look for a formula for each.
 
     Args:
         lab: The log and its spellbook.
+        progress: Whether to report on standard error, or a function that takes each message. By
+            default it reports only in a notebook.
 
     Returns:
         The `Curves`.
     """
     if not isinstance(lab, Lab):
         raise InputError(f"Pass a Lab, as in fit_curves(Lab(duels, book)), not {lab!r:.60}.")
-    evidence, book = lab._fits.evidence, lab.book
+    say, evidence, book = reporter(progress), lab._fits.evidence, lab.book
+    say(f"Fitting the rules as curves to {len(evidence):,} duels")
     fit, corrected = settled(first_fit(book, evidence.parts[0].approximate()), book, evidence)
+    say("Testing the curves, and looking for formulas that tie with them")
     curves = tested(fit, book, evidence, corrected)
     lab._fits.keep(curves.fit)
     lab._fits.keep(curves.formula_fit)

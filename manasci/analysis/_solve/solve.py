@@ -34,7 +34,7 @@ def solve(
     skip_bad_rows: bool = False,
     repeats: Repeats = None,
     encoding: str | None = None,
-    progress: Progress = False,
+    progress: Progress = None,
 ) -> Solution:
     """Find the hidden element, the spells and the mechanism, and pick today's three spells.
 
@@ -55,7 +55,8 @@ def solve(
         repeats: "once" if rows that repeat a duel are copies, or "separate" if every row is a duel
             of its own. It is needed only if the log looks copied and its ids do not settle that.
         encoding: The file's encoding, if it cannot be told from its bytes.
-        progress: Whether to report on standard error, or a function that takes each message.
+        progress: Whether to report on standard error, or a function that takes each message. By
+            default it reports only in a notebook.
 
     Returns:
         The `Solution`. Print it for the answer and its evidence.
