@@ -16,6 +16,7 @@ from ._lab.hypothesis import DAMAGE_RULES as DAMAGE_RULES
 from ._lab.hypothesis import Hypothesis as Hypothesis
 from ._lab.hypothesis import all_hypotheses as all_hypotheses
 from ._lab.lab import Lab as Lab
+from ._log.checks import holdings as holdings
 from ._log.hidden import HIDDEN as HIDDEN
 from ._log.hidden import find_hidden_mana as find_hidden_mana
 from ._solve.solution import Solution as Solution

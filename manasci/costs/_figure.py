@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from manasci._errors import InputError
 from manasci.costs._cost import Cost
-from manasci.costs._layout import layered_layout
+from manasci.costs._layout import LayeredLayout, layered_layout
 from manasci.costs._many import equal_classes, hasse_graph
 from manasci.costs._parse import as_cost
 
@@ -94,17 +94,27 @@ def hasse_figure(
 
 
 def _plan(graph: nx.DiGraph, labels: Labels) -> _Plan:
+    """Lay the diagram out upright, or on its side if it would be too wide."""
     width = {node: max(map(len, lines)) * _LETTER + _PADDING for node, lines in labels.items()}
     height = {node: len(lines) * _LINE + _PADDING for node, lines in labels.items()}
     widest_layer = max(map(len, nx.topological_generations(graph)))
     gap = max(_GAP, min(0.6, 2 / widest_layer))
     layout = layered_layout(graph, {node: size + gap for node, size in width.items()}, lane=gap)
     offsets = [offset for offset, _ in layout.places.values()]
-    upright = max(offsets) - min(offsets) <= _WIDEST_UPRIGHT
-    if not upright:
-        layout = layered_layout(graph, {n: size + _GAP / 2 for n, size in height.items()}, _GAP / 3)
-    across, along = (width, height) if upright else (height, width)
+    if max(offsets) - min(offsets) <= _WIDEST_UPRIGHT:
+        return _in_inches(layout, width, height, upright=True)
+    layout = layered_layout(graph, {n: size + _GAP / 2 for n, size in height.items()}, _GAP / 3)
+    return _in_inches(layout, height, width, upright=False)
 
+
+def _in_inches(
+    layout: LayeredLayout,
+    across: dict[Hashable, float],
+    along: dict[Hashable, float],
+    *,
+    upright: bool,
+) -> _Plan:
+    """Place the boxes and the lines, given each box's size `across` and `along` the edges."""
     # Each layer is a band as deep as its deepest box. Edges slant only between bands.
     depth: dict[int, float] = {}
     for node, (_, layer) in layout.places.items():

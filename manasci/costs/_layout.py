@@ -13,14 +13,16 @@ _SPACING_SWEEPS = 8
 
 
 @dataclass(frozen=True)
-class Layout:
+class LayeredLayout:
     """Each node's (offset, layer), and each edge's route as a list of such points."""
 
     places: dict[Hashable, tuple[float, int]]
     routes: list[list[tuple[float, int]]]
 
 
-def layered_layout(graph: nx.DiGraph, widths: Mapping[Hashable, float], lane: float) -> Layout:
+def layered_layout(
+    graph: nx.DiGraph, widths: Mapping[Hashable, float], lane: float
+) -> LayeredLayout:
     """Lay out an acyclic graph so that every edge climbs and no two nodes overlap.
 
     The edges from a node that skip a layer share a lane there, so none runs behind a node.
@@ -40,7 +42,7 @@ def layered_layout(graph: nx.DiGraph, widths: Mapping[Hashable, float], lane: fl
         nx.add_path(steps, paths[-1])
     room = {node: widths.get(node, lane) for node in steps}
     offset = _spread(steps, _untangle(steps, layers), room)
-    return Layout(
+    return LayeredLayout(
         places={node: (offset[node], level[node]) for node in graph},
         routes=[[(offset[node], level[node]) for node in path] for path in paths],
     )

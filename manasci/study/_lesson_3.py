@@ -7,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from manasci._numbers import Array
-from manasci.analysis import DuelModel, find_hidden_mana, guess_spellbooks
+from manasci.analysis import DuelModel, find_hidden_mana, guess_spellbooks, holdings
 from manasci.duel import Spellbook
 
 
@@ -33,10 +33,6 @@ def lesson_3_features(duels: pd.DataFrame, book: Spellbook) -> Array:
     is_attack = np.array([spell.kind == "attack" for spell in book.spells])
     mana = duels[list(book.elements)].to_numpy() @ draws_on.T / 10
 
-    def held(side: str) -> Array:
-        slots = duels.filter(like=f"{side}_spell")
-        return np.column_stack([slots.isin([name]).any(axis=1) for name in book.names])
-
     def shares(holds: Array) -> Array:
         return holds / np.maximum(holds.sum(axis=1, keepdims=True), 1)
 
@@ -46,5 +42,5 @@ def lesson_3_features(duels: pd.DataFrame, book: Spellbook) -> Array:
         sums += [attacks @ meets @ draws_on.T * faced for meets in (draws_on, opposes)]
         return np.column_stack([terms.sum(axis=1) for terms in (*sums, own & is_attack)])
 
-    a, b = held("a"), held("b")
+    a, b = holdings(duels, book.names).transpose(1, 0, 2)
     return values(a, b) - values(b, a)

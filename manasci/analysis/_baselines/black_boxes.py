@@ -36,20 +36,20 @@ def fit_black_box(
         return hidden.add_to(rows) if hidden else rows
 
     log = shown(duels)
-    columns = _Columns.learn(log)
+    columns = _DuelColumns.learn(log)
     fitted = box.fit(columns.games(log), log["winner"] == "A", groups=_days(log))
     return DuelModel(lambda rows: fitted.predict(columns.games(shown(rows))), fitted.settings)
 
 
 @dataclass(frozen=True)
-class _Columns:
+class _DuelColumns:
     """Turns duels into games, with the spells and the elements of one log."""
 
     spells: list[str]
     elements: list[str]
 
     @classmethod
-    def learn(cls, duels: pd.DataFrame) -> "_Columns":
+    def learn(cls, duels: pd.DataFrame) -> "_DuelColumns":
         if len(duels) < DUELS_FOR_A_BLACK_BOX:
             raise InputError(
                 f"The black boxes need {DUELS_FOR_A_BLACK_BOX} duels, and there are {len(duels)}."

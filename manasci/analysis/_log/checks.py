@@ -1,5 +1,7 @@
 """What every analysis asks of a log before it starts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -35,8 +37,16 @@ def spell_names(log: pd.DataFrame) -> list[str]:
     return [name for name in counts.index if name]
 
 
-def holdings(log: pd.DataFrame, names: list[str]) -> Array:
-    """(duels, sides, spells): whether that side brings that spell."""
+def holdings(log: pd.DataFrame, names: Sequence[str]) -> Array:
+    """Find which spells each mage brings.
+
+    Args:
+        log: Rows with the log's six columns of spells.
+        names: The spells to look for.
+
+    Returns:
+        True or False for each duel, each side (A, then B) and each of `names`.
+    """
     index = pd.Index(names)
     places = np.column_stack([index.get_indexer(log[slot]) for slot in (*A_SLOTS, *B_SLOTS)])
     return (places.reshape(len(log), 2, -1, 1) == np.arange(len(names))).any(axis=2)
