@@ -4,6 +4,13 @@
 
 >>> parse("{2}{W/U}") <= parse("2WW")
 True
+
+- A *cost* is a collection of *symbols*, such as {W/U}. A *2-brid* is a symbol such as {2/W}.
+- A *pool* is the mana and life that a player can spend. A *unit* is one mana, or two life.
+- A *pricing* gives each kind of unit a price, and each symbol the price of its cheapest payment.
+
+`parse` reads a `Cost`. One cost is at most another if it is no dearer under each of 768 pricings
+(_pricing.py). `compare`, `witness`, `can_pay` and the Hasse diagram all rest on that test.
 """
 
 from typing import TYPE_CHECKING

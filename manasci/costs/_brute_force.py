@@ -14,7 +14,10 @@ MOST_STEPS = 1_000_000
 
 
 def every_payment_pays(a: Cost, b: Cost) -> bool:
-    """Whether each pool that pays `b` exactly also pays `a`. Larger pools then follow."""
+    """Whether every pool that pays `b` with nothing to spare also pays `a`.
+
+    Larger pools need no test, since each of them contains such a pool.
+    """
     if max(a.mana_value, b.mana_value) > MOST_MANA_VALUE:
         raise _too_large(f"a mana value of {MOST_MANA_VALUE}")
     # Snow makes no difference unless a cost asks for it.

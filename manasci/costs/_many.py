@@ -108,7 +108,7 @@ def _as_costs(costs: Iterable[Cost | str]) -> list[Cost]:
 
 
 def _price_ranks(costs: list[Cost]) -> NDArray[np.unsignedinteger]:
-    """Small whole numbers in the same order as the prices: a row a pricing, a column a cost."""
+    """The costs' ranks by price, with a row for each pricing and a column for each cost."""
     counts = np.frombuffer(b"".join(cost._key for cost in costs), dtype=np.int64)
     prices = needed_symbol_prices().astype(float) @ counts.reshape(-1, len(SYMBOLS)).astype(float).T
     if prices.max() <= np.iinfo(np.uint8).max:

@@ -95,7 +95,7 @@ def _plain_counting(a: Cost, b: Cost) -> bool:
 
 
 def _counts_no_more(a: Symbols, b: Symbols) -> bool:
-    """Plain counting, where "P" stands for two life and is no part of the total."""
+    """Compare two costs by counting symbols. "P" stands for two life, and is not in the total."""
     return all(a.get(part, 0) <= b.get(part, 0) for part in (*MANA_TYPES, "S", "P")) and (
         sum(a.values()) - a.get("P", 0) <= sum(b.values()) - b.get("P", 0)
     )

@@ -89,7 +89,7 @@ def quoted(text: str) -> str:
 
 
 def whole_number(digits: str, most: int) -> int:
-    """Refuses a huge number before `int` can choke on it."""
+    """Read a whole number. A huge one is refused first, since `int` would fail on it."""
     digits = digits.lstrip("0") or "0"
     if len(digits) > len(str(most)):
         raise InputError(f"{quoted(digits)} is too large. The limit is {most:,}.")

@@ -95,7 +95,7 @@ def _read(text: str) -> Counter[str]:
 
 
 def _amounts_in(item: re.Match[str]) -> Mapping[str, int] | None:
-    """None where the item is ambiguous, as "2 WW" and a bare "life" are."""
+    """The amounts in one item of a pool's text, or None if it is ambiguous, as "2 WW" is."""
     numbers = [whole_number(n, MOST_IN_A_POOL) for n in item.group("before", "after") if n]
     letters = _NAMES[item["name"].lower()] if item["name"] else (item["letters"] or "").upper()
     prefix = "snow " if item["snow"] else ""

@@ -1,4 +1,18 @@
-"""How any duel works: spells, rules, a simulator and the solvers. It knows no answers."""
+"""How any duel works: spells, rules, a simulator and the solvers. It knows no answers.
+
+- *Mana* is the strength of each element on one day.
+- A *spell* is an attack or a defense, and draws on two elements. A `Spellbook` lists the spells.
+- A *loadout* is the one to three spells that a mage brings.
+- A spell's *power* comes from its two strengths, and is the number of sides of its die.
+- A *blow* is one attack, with the defense that answers it.
+- `Rules` say how strengths make a power, how a mage chooses a spell, and what a blow deals.
+- `Duels` are many duels that are set up, but not yet fought.
+
+A spellbook, mana and loadouts make `Duels`. A solver takes those and `Rules`, and gives the chance
+that mage A wins each duel. `_rules/` holds the ready-made rules, `_custom/` makes a rule from a
+user's function, and `_solvers/` holds the solvers and the simulator. To add a damage rule, see
+`_rules/damage.py`.
+"""
 
 from manasci.duel._caching import caching
 from manasci.duel._custom.damage import CustomDamage

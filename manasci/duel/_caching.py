@@ -11,7 +11,10 @@ from typing import Any
 
 
 class Cache:
-    """What each function has answered so far. It equals only itself, so it can serve in a key."""
+    """What each user's function has answered in one `caching` block.
+
+    A cache equals only itself, so a key that includes it is valid only within that block.
+    """
 
     def __init__(self) -> None:
         self.tables: dict[Any, dict[Any, Any]] = {}

@@ -1,4 +1,14 @@
-"""The ground truth: the published world, its variants, the generator and scoring. Spoilers."""
+"""The ground truth: the published world, its variants, the generator and scoring. Spoilers.
+
+- A `World` is all that is true of one puzzle: its spells, rules, mana and today's duel.
+- A *variant* is another world of the same family, which its number fixes for ever.
+- A *twist* changes one rule of a world to a rule that the lab does not list.
+- A *truth file* stores a world, so that marking needs nothing else.
+- *Screening* draws worlds until one is fit to be set as homework.
+
+A world comes from `PUBLISHED`, `variant`, `screened_world` or `read_truth`. `generate` fights its
+duels to make a log. `score` then marks a loadout against the world.
+"""
 
 from manasci.puzzle._expectation import expected_misfit
 from manasci.puzzle._generator import (

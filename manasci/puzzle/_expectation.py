@@ -50,7 +50,7 @@ _BOUNDS = {
 
 
 def with_total(duels: Duels, world: World, total: float) -> Duels:
-    """The same duels, as one would see them who believed in another total."""
+    """The same duels, with the hidden element as a player would find it from another total."""
     mana = duels.mana.copy()
     hidden = world.book.elements.index(world.hidden)
     mana[:, hidden] = np.maximum(mana[:, hidden] + total - world.total, 0)
@@ -58,7 +58,7 @@ def with_total(duels: Duels, world: World, total: float) -> Duels:
 
 
 class Information:
-    """The Fisher information of a log, for one who knows the rules' form but not their values."""
+    """The Fisher information of a log, for a player who knows the rules but not their numbers."""
 
     def __init__(self, world: World, duels: int) -> None:
         self._world, self._truth = world, _true_values(world)
@@ -94,6 +94,7 @@ class Information:
 
 
 def _true_values(world: World) -> dict[str, float]:
+    """The true value of each parameter that a player would have to fit."""
     rules = world.rules
     values = {name: getattr(rules, name) for name in ("health", "shared", "opposed")}
     values["total"] = world.total
@@ -110,6 +111,7 @@ def _true_values(world: World) -> dict[str, float]:
 
 
 def _true_rules(rules: Rules, values: Values) -> Rules:
+    """The world's rules, with those parameters at other values."""
     names = {"health", "shared", "opposed", "health_b"} & set(values)
     changes: dict[str, Any] = {name: values[name] for name in names}
     for role in ("attack", "defense"):
@@ -197,7 +199,7 @@ class _PlainFit:
         self._point, self.cost = self._optimise(first, exact=False, most=15)
 
     def finish(self) -> Array:
-        """The family's chances, after some steps with the exact solver if they could matter."""
+        """The chances under this fit. A close fit is first improved by the exact solver."""
         if self.cost > GROSS_MISFIT * len(self._sample):
             return self._chances(self._point, exact=False)
         point, _ = self._optimise(self._point, exact=True, most=4)

@@ -120,7 +120,7 @@ def puzzle_files(world: World, *, duels: int, unseen: int, seed: int) -> dict[st
 
 
 def random_duels(world: World, count: int, random: np.random.RandomState, *, per_day: int) -> Duels:
-    """Duels as the world's mages set them up."""
+    """Draw the mana and the loadouts of `count` duels, with `per_day` of them on each day."""
     day = np.arange(count) // per_day
     mana = world.process._days(day[-1] + 1, world.total, random)[day]
     spells = _loadouts(world, 2 * count, random).reshape(count, 2, -1)
@@ -154,7 +154,11 @@ def _table(world: World, duels: Duels, *, per_day: int) -> pd.DataFrame:
 
 
 def log_text(log: pd.DataFrame) -> str:
-    """As safe in a spreadsheet as `csv_text`, which is slow and would change a seed's line ends."""
+    """A log as CSV, with names escaped so that a spreadsheet does not run them as formulas.
+
+    `csv_text` escapes only the names here. On the whole log it would be slow, and would change the
+    line ends of every seed's file.
+    """
     slots = [*A_SLOTS, *B_SLOTS]
     names = [*log.columns, *{name for slot in slots for name in log[slot].unique()}]
     header = csv_text(pd.DataFrame(columns=names))
@@ -169,7 +173,7 @@ def _scenario_text(world: World, **notes: bool) -> str:
 
 
 def _loadouts(world: World, count: int, random: np.random.RandomState) -> Array:
-    """An attack, a defense and a third spell of either kind, in shuffled slots."""
+    """Draw loadouts of an attack, a defense and a third spell of either kind, in shuffled slots."""
     spells = world.book.spells
     weight = np.array(
         [world.hidden_spell_weight if world.hidden in s.elements else 1 for s in spells]

@@ -94,7 +94,7 @@ def _check_draws(world: World) -> None:
 
 
 def _check_names(world: World) -> None:
-    """Refuse a name that a log would not give back, by asking the reader itself."""
+    """Refuse a name that would be changed or misread when a log is read back."""
     for element in world.book.elements:  # The hidden one too, since marking adds its column.
         is_reserved = name_key(element) == HIDDEN and element != world.hidden
         if is_reserved or not _reads_back(element, "Bolt"):
@@ -111,6 +111,7 @@ def _check_names(world: World) -> None:
 
 
 def _reads_back(element: str, spell: str) -> bool:
+    """Whether a tiny log with this element and this spell is read just as it was written."""
     others = [f"Spell {letter}" for letter in "uvwxy"]
     rows = [[1, 1, 20, spell, *others, "A"], [2, 1, 20, *others, spell, "B"]]
     log = pd.DataFrame(rows, columns=["duel_id", "day", element, *A_SLOTS, *B_SLOTS, "winner"])
@@ -141,6 +142,6 @@ def _check_pace(world: World) -> None:
         rounds += 1 / pace if pace else np.inf
     if rounds > MOST_MEAN_ROUNDS * TRIAL_DUELS:
         raise InputError(
-            f"Under these 'rules', duels last over {MOST_MEAN_ROUNDS:,} rounds on average, or never "
-            "end. Lower 'health', 'shared' or 'opposed', or let 'damage' deal more."
+            f"Under these 'rules', duels last over {MOST_MEAN_ROUNDS:,} rounds on average, or "
+            "never end. Lower 'health', 'shared' or 'opposed', or let 'damage' deal more."
         )

@@ -47,6 +47,7 @@ def mismatch(duels: pd.DataFrame, scenario: Scenario, world: World) -> str | Non
 
 
 def _follows_other_rules(duels: pd.DataFrame, world: World) -> bool:
+    """Whether some other rules predict the log's winners decisively better than the world's do."""
     sample = duels[:: len(duels) // DUELS_TO_RECOGNISE + 1]
     hidden = world.total - sample[list(world.recorded)].sum(axis=1)
     possible = sample.assign(**{world.hidden: hidden})[hidden >= 0]
@@ -55,7 +56,7 @@ def _follows_other_rules(duels: pd.DataFrame, world: World) -> bool:
     fought, a_won = Duels.from_frame(possible, world.book), (possible["winner"] == "A").to_numpy()
 
     def chances(of: World) -> Array:
-        """What each duel's actual winner is given."""
+        """The chance that a world gives to the real winner of each duel."""
         a_wins = win_probabilities(fought, of.rules).clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
         return np.where(a_won, a_wins, 1 - a_wins)
 

@@ -1,4 +1,4 @@
-"""Worlds for homework: those in which only the method finds the answer, and it does find it."""
+"""Finds worlds for homework, in which a full analysis finds the answer and a shortcut does not."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -109,7 +109,7 @@ def pick_score(rate: float, random_play: float, optimum: float) -> float:
 
 
 def _promising_days(world: World, random: np.random.RandomState) -> Iterator[World]:
-    """The world on new days, against new rivals, where the approximate solver gives hope."""
+    """Yield the world with new days and rivals that pass the approximate solver's check."""
     book, mixed = world.book, mixed_loadouts(world)
     trios = all_trios(len(book.spells))
     days = world.process._days(DAYS_TRIED, world.total, random)
@@ -130,7 +130,7 @@ def _promising_days(world: World, random: np.random.RandomState) -> Iterator[Wor
 
 
 def _shortcut(world: World, duels: Duels, rates: Array) -> float:
-    """The best score of one who has the spellbook, and plays today under the lessons' rules."""
+    """The best score of a player who knows the spellbook, but assumes the lessons' rules."""
     # Such a player may know the total, reuse the lessons', or take the hidden element for average.
     average = sum(world.strengths) + float(np.mean(world.strengths))
     best = 0.0
@@ -142,6 +142,7 @@ def _shortcut(world: World, duels: Duels, rates: Array) -> float:
 
 
 def _is_singled_out(rates: Array, covariance: Array) -> bool:
+    """Whether the best loadout leads every other by enough for a log to show it."""
     best = rates.argmax()
     variances = covariance[best, best] + np.diag(covariance) - 2 * covariance[best]
     needed = np.maximum(LEAD, LEAD_IN_ERRORS * np.sqrt(np.abs(variances)))
@@ -149,11 +150,13 @@ def _is_singled_out(rates: Array, covariance: Array) -> bool:
 
 
 def _is_worth_finding(world: World) -> bool:
+    """Whether a world's twist would show in the residuals, and be costly to ignore."""
     misfit = expected_misfit(world)
     return misfit.is_detectable and misfit.loss >= COSTLY_TWIST
 
 
 def _settled(world: World, information: Information) -> dict[str, float]:
+    """The standard errors of the parameters that a log can settle."""
     errors = information.standard_errors()
     # With base powers, a larger total looks like larger bases for the hidden element's spells.
     names = ["health"] if isinstance(world.rules.power, BasePower) else ["total", "health"]

@@ -132,6 +132,7 @@ def recorded_numbers(path: str | Path) -> dict[str, int]:
 
 
 def _version_needed(rules: Rules) -> int:
+    """The oldest version of the file's format that can hold these rules."""
     usual = rules.power == Sum() and rules.healths[1] == rules.health
     return 1 if usual and type(rules.damage) in _DAMAGE_OF_VERSION_1 else 2
 
@@ -238,6 +239,7 @@ def _described(rule: Rule, known: dict[str, Any]) -> dict[str, Any]:
 
 
 def _rule(rules: dict[str, Any], key: str, known: dict[str, Any]) -> Any:
+    """Read one rule, which must be one of the `known` classes."""
     entry = _fields(_get(rules, key, dict))
     name = _word(entry, "rule")
     if name not in known:
@@ -253,6 +255,7 @@ def _key(text: str) -> str:
 
 
 def _fields(entry: dict[str, Any]) -> dict[str, Any]:
+    """An object's fields, under keys that ignore case and spacing."""
     found: dict[str, Any] = {}
     for key, value in entry.items():
         if _key(key) in found:
@@ -262,7 +265,10 @@ def _fields(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def _only(entry: dict[str, Any], known: Collection[str], where: str) -> dict[str, Any]:
-    """The entry's fields. An unknown one might be meant to change the world, so it is refused."""
+    """An object's fields, which must all be `known` or notes.
+
+    An unknown key is refused, since the user may have meant it to change the world.
+    """
     found = _fields(entry)
     for key in found:
         if key not in known and key not in _NOTES:
@@ -289,6 +295,7 @@ def _pair(value: Any, key: str, kind: type) -> tuple[Any, Any]:
 
 
 def _checked(value: Any, key: str, kind: type) -> Any:
+    """A value from the file, once it is known to be of this kind. `key` names it in an error."""
     if kind in (int, float):
         if is_number(value) and (kind is float or value == int(value)):
             return value if kind is float else int(value)

@@ -63,7 +63,7 @@ def twisted(world: World, twist: str, *, seed: int = 0) -> World:
 
 
 def _strength(world: World) -> float:
-    """That of an average element."""
+    """The strength of an average element."""
     return world.total / len(world.book.elements)
 
 

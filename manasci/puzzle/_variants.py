@@ -86,7 +86,7 @@ def every_loadout(world: World) -> Duels:
 
 
 def mixed_loadouts(world: World) -> Array:
-    """Which of those sets hold both an attack and a defense."""
+    """A mask of the sets of three spells that hold both an attack and a defense."""
     is_attack = np.array([spell.kind == "attack" for spell in world.book.spells])
     return is_attack[all_trios(len(is_attack))].sum(axis=1) % 3 > 0
 
@@ -98,7 +98,11 @@ def all_trios(spells: int) -> Array:
 
 
 def is_dull(world: World, rates: Array) -> bool:
-    """Whether a duel in which the loadouts have these chances is not worth analysing."""
+    """Whether today's duel is not worth analysing, given each loadout's chance of winning.
+
+    It is dull if many loadouts tie for best, if it is too easy or too hard, or if the best loadout
+    has only one kind of spell.
+    """
     mixed = mixed_loadouts(world)
     best = rates.max()
     crowded_top = (rates > best - 0.01).sum() > _MOST_NEAR_THE_TOP
@@ -145,6 +149,7 @@ def _world(choice: ChoiceRule, random: np.random.RandomState) -> World:
 
 
 def _with_new_duel(world: World, random: np.random.RandomState) -> World:
+    """The same world, with a newly drawn day and rival for today."""
     day = world.process._days(1, world.total, random)[0]
     strengths = tuple(int(day[world.book.elements.index(element)]) for element in world.recorded)
     rival = _shuffled(world.book.loadouts(mixed_only=True), random)[0]

@@ -27,7 +27,7 @@ class ManaProcess:
     splits: tuple[tuple[int, int], ...]
 
     def _days(self, count: int, total: int, random: np.random.RandomState) -> Array:
-        """Whole strengths, pair by pair. A day with a very weak element is drawn again."""
+        """Draw `count` days of whole strengths. A day with a very weak element is drawn again."""
         shapes = [*self.pairs, *(shape for split in self.splits for shape in split)]
         whole = all(isinstance(shape, Integral) and 1 <= shape <= _MOST_EVEN for shape in shapes)
         if not whole or [*map(len, self.splits)] != [2] * len(self.pairs):

@@ -12,7 +12,7 @@ from manasci.duel import Spellbook
 
 
 def fit_lesson_3_features(log: pd.DataFrame) -> DuelModel:
-    """A logistic regression on them, under whichever guess at the spellbook fits the log best."""
+    """Fit a logistic regression to the features, under the guessed spellbook that fits best."""
     hidden, a_won = find_hidden_mana(log), log["winner"] == "A"
 
     def fitted(book: Spellbook) -> DuelModel:

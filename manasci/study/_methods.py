@@ -1,4 +1,4 @@
-"""The rungs of the ladder: each method, and what it is given."""
+"""The methods that the study compares, and what each one is given."""
 
 from functools import cached_property
 
@@ -88,7 +88,7 @@ class Attempt:
 
     @cached_property
     def _solved(self) -> Solution | InputError:
-        """A refusal is remembered too, since four methods ask."""
+        """What `solve` gives, or its refusal. Either is remembered, since four methods need it."""
         try:
             return solve(self._log, self._scenario, progress=self._progress)
         except InputError as refusal:

@@ -69,7 +69,7 @@ def marks(model: DuelModel) -> dict[str, float]:
 
 
 def fixed_pick_marks(spells: tuple[str, ...]) -> dict[str, float]:
-    """The same for a method that brings these spells whatever the day."""
+    """As `marks`, for a method that brings these spells whatever the day."""
 
     def mean_rate(questions: _Questions) -> float:
         rows = pd.concat([matchups(scenario, [spells]) for scenario in questions.scenarios])

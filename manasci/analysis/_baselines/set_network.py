@@ -33,7 +33,7 @@ from manasci.duel import Spellbook
 
 Weights = dict[str, Array]
 
-_ABSENT = -30.0  # The score of an empty slot, which so gets no attention.
+_ABSENT = -30.0  # The score of an empty slot. It is so low that the slot gets no attention.
 _ROWS_AT_ONCE = 20_000
 
 # autograd's own slope of tanh calls cosh, which takes a third of the time to train.
@@ -140,7 +140,10 @@ def log_odds(weights: Weights, meetings: Meetings) -> Array:
 
 
 def _softmax(scores: Array | np.float32, slots: Array, axis: int) -> Array:
-    """A mage with no spell of a kind has one empty slot, which then stands for that lack."""
+    """Turn scores into shares along one axis, giving no share to a spare empty slot.
+
+    A mage who has no spell of a kind keeps one empty slot, which stands for having none.
+    """
     is_spare = (slots < 0) & (np.cumsum(np.ones_like(slots), axis) > 1)
     sizes = anp.exp(scores + np.float32(_ABSENT) * is_spare)
     return sizes / anp.sum(sizes, axis=axis, keepdims=True)
@@ -180,7 +183,7 @@ class SetNetwork:
         return untrained[0]._trained(log, NETWORK_STEPS)
 
     def refitted(self, log: pd.DataFrame, add: str | None = None) -> "SetNetwork":
-        """Train on from here. `add` may name more terms: one for the "seat", or the "spells"."""
+        """Train further from these weights. `add` may name new terms: "seat" or "spells"."""
         new = {"seat": np.zeros(1), "spells": np.zeros((3, len(self.book.spells)))}
         weights = self.weights | ({add: new[add]} if add else {})
         return SetNetwork(self.book, self.total, weights)._trained(log, NETWORK_MORE_STEPS)
@@ -201,7 +204,7 @@ class SetNetwork:
         return np.concatenate([[], *parts])
 
     def _trained(self, log: pd.DataFrame, steps: int) -> "SetNetwork":
-        """Adam, with a learning rate that falls to zero so that the last steps add no noise."""
+        """Train by Adam. The learning rate falls to zero, so that the last steps add no noise."""
         meetings = Meetings.of(log, self.book, self.total)
         signs = np.where(log["winner"] == "A", -1, 1).astype(np.float32)
 

@@ -18,10 +18,11 @@ _TRY_ADVISE = "For other logs, try `manasci advise`."
 
 
 def possible_attack_sets(holds: Array, a_won: Array) -> list[Array]:
-    """Masks of the spells that might be the attacks.
+    """The sets of spells that might be the attacks, each as a mask over the spells.
 
-    If every mage brings both kinds, loadouts that never occur split the spells in two, and either
-    half might attack. Otherwise the defenses show as a set of spells that never wins alone.
+    If every mage brings both kinds, the loadouts that never occur split the spells in two. Either
+    half might then be the attacks. Otherwise, the defenses are the set of spells that never wins
+    alone.
     """
     count = holds.shape[2]
     loadouts = holds @ (1 << np.arange(count))
@@ -88,6 +89,7 @@ def likely_elements(
 
 
 def _require_an_effect(predicted: Array, a_won: Array, terms: int) -> None:
+    """Refuse a long log in which a regression predicts no better than the overall win rate."""
     rate = a_won.mean()
     gain = np.log(np.where(a_won, predicted / rate, (1 - predicted) / (1 - rate))).sum()
     if len(a_won) >= DUELS_TO_SEE_AN_EFFECT and chi2.sf(2 * gain, terms) > 0.001:
@@ -98,6 +100,7 @@ def _require_an_effect(predicted: Array, a_won: Array, terms: int) -> None:
 
 
 def require_this_kind_of_puzzle(mana: pd.DataFrame, names: list[str]) -> None:
+    """Refuse a log whose spells or mana cannot be those of a duel with a hidden element."""
     if not 4 <= len(names) <= 12:
         rarest = f" The rarest, {names[-1]!r}, may be a misspelling." if len(names) > 12 else ""
         raise InputError(

@@ -48,5 +48,6 @@ def guess_spellbooks(duels: pd.DataFrame) -> list[Spellbook]:
 
 
 def identity(book: Spellbook) -> object:
+    """A key that is equal for two books if they differ only in the order of their elements."""
     pairs = tuple(frozenset(spell.elements) for spell in book.spells)
     return book.attacks, pairs, frozenset(map(frozenset, book.opposed))

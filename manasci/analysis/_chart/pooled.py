@@ -39,7 +39,11 @@ def pooled_elements(
 
 
 def _columns(powers: Array, holds: Array, kind: Array) -> Array:
-    """A's advantage from each spell under each pair, from each pairing, and from the mix."""
+    """The regression's fixed columns, each of which is A's value minus B's.
+
+    There is one for each spell with each pair of elements that it might have. There is one for each
+    attack with each defense. The last is for the mix of kinds.
+    """
     counts = np.where(
         kind, (holds @ kind.astype(int))[..., None], (holds @ (~kind).astype(int))[..., None]
     )
@@ -53,7 +57,11 @@ def _columns(powers: Array, holds: Array, kind: Array) -> Array:
 def _ascend(
     order: Array, kind: Array, relations: Array, gram: Array, moments: Array
 ) -> tuple[float, Array]:
-    """Make the best swap of two spells' pairs until none helps. Row 0 is no swap at all."""
+    """Make the best swap of two spells' pairs of elements, until no swap helps.
+
+    `order` gives each spell's pair, followed by the unused pairs. It returns the last score, and
+    the last order. The first swap that is tried changes nothing, and so gives the score to beat.
+    """
     left, right = np.array([(0, 0), *combinations(range(len(order)), 2)]).T
     rows = np.arange(len(left))
     while True:
@@ -66,6 +74,7 @@ def _ascend(
 
 
 def _explained(books: Array, kind: Array, relations: Array, gram: Array, moments: Array) -> Array:
+    """Score each book by the sum of squares that its five pooled terms explain."""
     count, pairs = len(books), relations.shape[1]
     chosen = books[:, :, None] == np.arange(pairs)
     split = len(kind) * pairs

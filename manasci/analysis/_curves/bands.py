@@ -29,7 +29,10 @@ _MOST_ODDS = 1e6
 def curve_table(
     curves: HypothesisFit, formulas: HypothesisFit, book: Spellbook, evidence: Evidence
 ) -> pd.DataFrame:
-    """Power is on the formula's scale, if there is one, so that the two can share a plot."""
+    """The table of `Curves`: points along each spline, with its band and its formula.
+
+    If power has a formula, the spline is put on that formula's scale, so the two can share a plot.
+    """
     rules, unit = curves.rules, curves.rules.power.unit  # type: ignore[attr-defined]
     strengths = unit * PowerCurve.ANCHORS[0], unit * PowerCurve.ANCHORS[1]
     scale = float(formulas.rules.power.combine(*strengths, 0, book)) / unit
@@ -60,7 +63,10 @@ def curve_table(
 
 
 def heights(name: str, x: Array, unit: float, book: Spellbook, rules: Rules, scale: float) -> Array:
-    """The named curve of these rules at `x`, on axes where their powers count `scale` times."""
+    """The height of the named curve of these rules at each `x`.
+
+    The rules' powers are multiplied by `scale` to put them on the figure's axes.
+    """
     if name in ("stronger", "weaker"):
         other = unit * PowerCurve.ANCHORS[int(name == "stronger")]
         return scale * rules.power.combine(x, np.full_like(x, other), 0, book)
@@ -84,6 +90,7 @@ def envelope(curves: Array) -> tuple[Array, Array]:
 
 
 def left_open(table: pd.DataFrame) -> tuple[str, ...]:
+    """The roles whose curves have wide bands, so that the log does not settle their shape."""
     roles = []
     for name, own in table.groupby("curve", sort=False):
         ends = own[["low", "estimate", "high"]]
@@ -96,7 +103,7 @@ def left_open(table: pd.DataFrame) -> tuple[str, ...]:
 
 
 def _spanning(powers: Array) -> Array:
-    """The middle 95% of the log's powers, with their median in the middle."""
+    """Points that span the middle 95% of these powers, with their median as the middle point."""
     low, middle, high = np.maximum(np.quantile(powers, [0.025, 0.5, 0.975]), 1)
     half = _POINTS // 2 + 1
     return np.append(np.geomspace(low, middle, half)[:-1], np.geomspace(middle, high, half))

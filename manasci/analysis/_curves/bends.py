@@ -1,4 +1,7 @@
-"""What if a fit's rules were bent a little? To first order, that needs no new fit."""
+"""Estimates what would change if a fit's rules could bend, without making a new fit.
+
+The estimate is to first order: it regresses the fit's residuals on the slopes of the new terms.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -27,7 +30,11 @@ class Bends:
         book: Spellbook,
         evidence: Evidence,
     ) -> None:
-        """At the fit's estimates, the values in `same` and otherwise 0, the two are alike."""
+        """Set up the regression, at the point where `wider` predicts just as `fit` does.
+
+        At that point, the parameters that they share have the fit's estimates. Those in `same` have
+        the values given there, and all the others are 0.
+        """
         known, declared = fit._start_for(wider), wider._declared
         free = known | {n: np.zeros(p.shape) for n, (*_, p) in declared.items() if n not in known}
         self._wider, self._book, self._free = wider, book, free | dict(same)
@@ -49,7 +56,7 @@ class Bends:
 
     @property
     def p_value(self) -> float:
-        """Of a score test, against the hypothesis that no rule bends."""
+        """The p-value of a score test, whose null hypothesis is that no rule bends."""
         fitted, bends = self._design[:, ~self._is_new], self._design[:, self._is_new]
         bends = bends - fitted @ np.linalg.lstsq(fitted, bends)[0]
         # Each direction counts as far as the log can see it. Satterthwaite's rule gives the tail.
@@ -60,6 +67,7 @@ class Bends:
         return float(chdtrc(weights.sum() / scale, statistic / scale))
 
     def added_to(self, found: Diagnosis) -> Diagnosis:
+        """A diagnosis with this test added, under the name "curves"."""
         signs = found.signs | {"curves": "curves would fit better than its rules"}
         return replace(found, p_values=found.p_values | {"curves": self.p_value}, signs=signs)
 
@@ -71,7 +79,7 @@ class Bends:
         return change, np.sqrt(np.sum(slopes @ covariance * slopes, axis=1))
 
     def _slopes(self, duels: OpenDuels) -> Array:
-        """Of the log-odds, for each parameter in standard deviations of its prior."""
+        """The slopes of each duel's log-odds, per prior standard deviation of each parameter."""
         slopes = log_odds_slopes(self._wider, self._book, duels, self._free)
         return slopes / np.sqrt(prior(self._wider, self._free)[0])
 
@@ -99,4 +107,5 @@ def listed_bends(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Ben
 
 
 def _is_exponent(fit: HypothesisFit, role: str, name: str) -> bool:
+    """Whether a curve's parameter only restates the exponent of the fit's weighted choice."""
     return name == "tilt" and getattr(fit.hypothesis, role) == "weighted"

@@ -54,7 +54,7 @@ class Curves:
     formula_fit: HypothesisFit
     diagnosis: Diagnosis
     table: pd.DataFrame
-    _believed: HypothesisFit  # The one that makes the forecast.
+    _believed: HypothesisFit  # Whichever of the two fits makes the forecast.
 
     @property
     def words(self) -> dict[str, str]:
@@ -105,6 +105,7 @@ class Curves:
 
     @property
     def _titles(self) -> dict[str, str]:
+        """The title of each curve's panel, which states what was found."""
         titles = self.words
         for role in self.open:
             titles[role] += " The log leaves this open."
@@ -112,11 +113,13 @@ class Curves:
 
     @property
     def _formulas(self) -> dict[str, FormulaRule]:
+        """The rule of each role that has a formula."""
         rules = {role: getattr(self.formula_fit.rules, role) for role in SUBJECTS}
         return {role: rule for role, rule in rules.items() if isinstance(rule, FormulaRule)}
 
     @property
     def _lines(self) -> list[str]:
+        """The findings, as the lines that are printed."""
         if not self.diagnosis.fits:
             return ["The curves fail the tests, so a rule that they lack may have bent them."]
         lines = list(self.words.values())
@@ -177,7 +180,10 @@ def fit_curves(lab: Lab, *, progress: Progress = None) -> Curves:
 
 
 def tested(fit: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Curves:
-    """Test the curves, and give them formulas only if they pass, since those would mislead."""
+    """Test the fitted splines, and look for their formulas.
+
+    Curves that fail the tests get no formulas, since a formula for a wrong curve would mislead.
+    """
     believed, formulas, diagnosis = fit, fit, diagnose_duels(evidence, book, fit)
     if min(diagnosis.alarms.values(), default=1) > BEYOND_MENDING:
         formulas = with_formulas(fit, book, evidence, corrected)
@@ -189,7 +195,10 @@ def tested(fit: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: E
 
 
 def _roundest(estimate: float, low: float, high: float) -> float:
-    """The estimate with no more digits than the log supports. It moves by under 1.5 errors."""
+    """Round an estimate to as few digits as its 95% interval allows.
+
+    It moves by less than 1.5 standard errors.
+    """
     reach = 0.75 * min(estimate - low, high - estimate)
     size = math.floor(math.log10(abs(estimate) or 1))
     steps = (step * 10.0**power for power in range(size, size - 3, -1) for step in (5, 1))

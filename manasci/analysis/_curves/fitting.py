@@ -20,7 +20,10 @@ _BY_ROLLS = "roll", "armour"
 
 
 def first_fit(book: Spellbook, part: Evidence) -> HypothesisFit:
-    """A power that falls with one element is a separate optimum, so it gets a start of its own."""
+    """Fit a spline for every role to a part of the log, from two starts, and keep the better.
+
+    The second start has a power that falls with the weaker element, which is a separate optimum.
+    """
     hypothesis = Hypothesis(**{role: curve(role, unit_of(part)) for role in ROLES})
     starts: list[dict[str, Any]] = [{}, {"slopes": (2, -2)}]
     return max((fit_hypothesis(hypothesis, book, part, start) for start in starts), key=penalised)
@@ -33,11 +36,13 @@ def penalised(fit: HypothesisFit) -> float:
 def refitted(
     fit: HypothesisFit, book: Spellbook, evidence: Evidence, **changes: Any
 ) -> HypothesisFit:
+    """Fit again from where `fit` ended, with any `changes` to its hypothesis."""
     hypothesis = replace(fit.hypothesis, **changes)
     return fit_hypothesis(hypothesis, book, evidence, fit._start_for(hypothesis))
 
 
 def held_out_lead(ahead: HypothesisFit, behind: HypothesisFit, evidence: Evidence) -> Lead:
+    """By how much the first fit predicts held-out days better than the second."""
     one, other = (fit.held_out_log_likelihoods() for fit in (ahead, behind))
     return lead(one, other, evidence.day)
 
@@ -45,10 +50,11 @@ def held_out_lead(ahead: HypothesisFit, behind: HypothesisFit, evidence: Evidenc
 def settled(
     fit: HypothesisFit, book: Spellbook, evidence: Evidence
 ) -> tuple[HypothesisFit, Evidence]:
-    """Carry a fit from a part of the log to the whole, and return the evidence as corrected for it.
+    """Carry a fit from a part of the log to the whole log.
 
-    Two things that no curve can say are settled on the way: who strikes first, and whether damage
-    follows the attacker's roll and not the margin.
+    It also settles two things that no curve can express. One is who strikes first. The other is
+    whether damage follows the attacker's roll, and not the margin. It returns the fit, and the
+    evidence with the correction that is exact at that fit.
     """
     part, whole = evidence.parts[:2][-1].approximate(), evidence.approximate()
     fit = _smoothed(refitted(fit, book, part), book, part)
@@ -60,7 +66,7 @@ def settled(
     if is_near:
         same = {name: getattr(fit.hypothesis, name) for name in (*ROLES[1:], "order")}
         rival, its_own = made_exact(refitted(rival, book, whole, **same), book, evidence)
-        # The curve is wanted unless it is beaten, since it can be read.
+        # The curve is kept unless it is clearly beaten, since it shows the rule's shape.
         if held_out_lead(rival, fit, evidence).margin > PRICE_OF_COMPLEXITY:
             return rival, its_own
     return fit, corrected
@@ -80,7 +86,10 @@ def made_exact(
 
 
 def _in_best_order(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
-    """The sides are alike in all else, so an order can be judged before it is fitted."""
+    """The fit under the likeliest turn order.
+
+    The two sides are alike in everything else, so each order can be judged without a new fit.
+    """
 
     def score(order: Any) -> float:
         rules, total = replace(fit.rules, order=order), fit.estimates["total"]
@@ -93,12 +102,16 @@ def _in_best_order(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> H
 
 
 def _with_steps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
-    """Steps make a curve harder to read, so it gets them only if they clearly predict better."""
+    """Add steps to power, and then to the choices, if they clearly predict better.
+
+    They are not added otherwise, since they make a curve harder to read.
+    """
     for roles in ("power",), ("attack_choice", "defense_choice"):
         rules = {role: varied(role, getattr(fit.hypothesis, role), steps=True) for role in roles}
         wider, by_rank = replace(fit.hypothesis, **rules), {}
         for name, (role, own, _) in wider._declared.items():
-            # A steep curve may stand in for choice by rank, and leaves the steps nothing to go by.
+            # A steep curve may imitate a choice by rank. The steps then have no slope, so they
+            # start from such a choice instead.
             if role in roles and getattr(getattr(fit.rules, role), "tilt", 0) > STEEP_TILT:
                 by_rank[name] = MOSTLY_BEST if own == "steps" else 0
         if by_rank or Bends(fit, wider, {}, book, evidence).p_value < WORTH_A_FIT:
@@ -108,7 +121,10 @@ def _with_steps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypo
 
 
 def _with_jumps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
-    """Likewise. They are fitted once and then held, since so many would slow every later fit."""
+    """Add jumps to power, if they clearly predict better.
+
+    They are fitted once and then held fixed, since so many parameters would slow every later fit.
+    """
     rule, jumps = fit.hypothesis.power, Parameter(0, shape=PowerCurve.JUMPS, shrink=0.07, scale=0.1)
     wider = replace(fit.hypothesis, power=with_jumps(rule, jumps))
 
@@ -127,6 +143,7 @@ def _with_jumps(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypo
 
 
 def _smoothed(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> HypothesisFit:
+    """Choose the penalties and fit again, until the choice no longer changes."""
     for _ in range(MOST_REFINEMENTS):
         hypothesis = best_penalties(fit, book, evidence)
         if hypothesis == fit.hypothesis:

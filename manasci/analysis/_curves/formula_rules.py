@@ -25,7 +25,11 @@ def _compiled(expression: str, typical: float) -> CodeType:
 
 
 class FormulaRule(Curve):
-    """What is fitted is the very text that is printed. Only the grammar's own text is run."""
+    """A rule that evaluates one formula of the grammar.
+
+    It runs the same text that it prints, so the two cannot disagree. That text never comes from a
+    user.
+    """
 
     name = "formula"
     ARGUMENTS: str
@@ -40,10 +44,12 @@ class FormulaRule(Curve):
         return f"{type(self).__name__}({self.words(self._constants)})"
 
     def words(self, constants: Mapping[str, float]) -> str:
+        """The formula in words, with these values for its constants."""
         shown = {name: f"{value:g}" for name, value in constants.items()}
         return self.formula.words.format(typical=self.typical, **shown).replace("plus -", "minus ")
 
     def function(self, name: str) -> str:
+        """The formula as the source of a Python function, whose constants can be fitted again."""
         arguments = [self.ARGUMENTS]
         for constant, own in self.parameters.items():
             value = float(np.clip(float(f"{getattr(self, constant):.3g}"), own.low, own.high))
@@ -99,5 +105,6 @@ class DamageFormula(FormulaRule, DamageByMargin):
 
 
 def formula_rule(role: str, formula: Formula, typical: float, constants: Mapping[str, Any]) -> Any:
+    """The formula as the kind of rule that this role needs."""
     kind = {"power": PowerFormula, "damage": DamageFormula}.get(role, ChoiceFormula)
     return kind(formula, typical, constants)

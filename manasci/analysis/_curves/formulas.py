@@ -28,7 +28,12 @@ from manasci.duel import MAX_HEALTH, DamageCurve, PowerCurve, Rules, Spellbook
 
 @dataclass(frozen=True)
 class _Match:
-    """A formula brought as near as it can be to a curve. `cost` is in log-likelihood."""
+    """A formula, with the constants that bring it nearest to a curve.
+
+    `cost` is the log-likelihood that it is expected to lose, plus the price of its complexity. A
+    formula has its own scale. `health` suits that scale, and the other curves' units must be
+    multiplied by `rescaling`.
+    """
 
     cost: float
     formula: Formula
@@ -41,7 +46,11 @@ class _Match:
 def with_formulas(
     curves: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: Evidence
 ) -> HypothesisFit:
-    """Search by the corrected approximate solver, and again by the exact one if that disagrees."""
+    """Replace each spline by a formula, where one predicts as well.
+
+    The search uses the corrected approximate solver. If the exact solver then finds the formulas
+    worse than the splines, the search is repeated with the exact solver.
+    """
     found, _ = made_exact(_search(curves, book, evidence, corrected), book, evidence)
     if held_out_lead(curves, found, evidence).is_tie:
         return found
@@ -69,6 +78,7 @@ def _search(
 def _refitted(
     fit: HypothesisFit, role: str, match: _Match, book: Spellbook, evidence: Evidence
 ) -> HypothesisFit:
+    """Fit the whole hypothesis again, with a matched formula in place of one role's spline."""
     constants = {n: grammar.parameter(n, match.typical, v) for n, v in match.constants.items()}
     changed = {
         other: varied(other, rule, unit=rule.unit * match.rescaling)
@@ -110,10 +120,14 @@ class _Screen:
         self.basis = np.linalg.qr(np.vstack([slopes[:, is_other], ridge]))[0]
 
     def price(self, formula: Formula) -> float:
-        """Schwarz's criterion, since among so many formulas some gain a little by chance."""
+        """What a formula is charged for its complexity, by Schwarz's criterion.
+
+        Without a charge, one of so many formulas would gain a little by chance.
+        """
         return np.log(self.duels) / 2 * formula.complexity
 
     def match(self, formula: Formula) -> _Match:
+        """Find the constants, and the health, that bring a formula nearest to the curve."""
         names = formula.constants
         bounds = [grammar.parameter(name, self.typical) for name in names]
 
@@ -141,7 +155,10 @@ class _Screen:
         return _Match(cost, formula, self.typical, constants, rules.health, rescaling)
 
     def _rules(self, rule: Any, health_factor: float) -> tuple[Rules, float]:
-        """A formula has its own scale, which health and the other curves must follow."""
+        """The fitted rules with a formula in place of the curve, and the factor on all powers.
+
+        A formula has its own scale, so health and the other curves are rescaled to match it.
+        """
         rules, rescaling, blow = self.rules, 1.0, 1.0
         changed = {self.role: rule}
         if self.role == "power":

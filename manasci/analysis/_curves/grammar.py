@@ -8,9 +8,11 @@ from manasci.inference import Parameter
 
 @dataclass(frozen=True)
 class Formula:
-    """A NumPy expression and its words. Both may hold `{typical}`, and the words each constant.
+    """One formula, as a NumPy `expression` and in `words`.
 
-    `size` counts its operations, and `is_listed` says whether the lab's own list has it.
+    Both may hold `{typical}`, which stands for a typical power or margin. The words also hold each
+    constant's name in braces. `size` is the charge for its operations. `is_listed` says whether it
+    is also one of the lab's built-in rules.
     """
 
     expression: str
@@ -73,6 +75,7 @@ _CHANGES = [
 
 
 def _changed(terms: list[Formula]) -> list[Formula]:
+    """Each of these terms, with each of the `_CHANGES` applied to it."""
     return [
         Formula(
             change.expression.replace("TERM", term.expression),
@@ -110,7 +113,8 @@ _CHOICES = [
     ),
 ]
 
-_REACHED = "np.clip(margin + 1 - threshold, 0, 1)"  # Whether it is, but smooth between wholes.
+# This is 1 if the margin reaches the threshold, and 0 if not. It is smooth between whole margins.
+_REACHED = "np.clip(margin + 1 - threshold, 0, 1)"
 _DAMAGES = [
     *_changed([Formula("margin", "the margin", is_listed=True)]),
     Formula("1 + 0 * margin", "the same for every hit", is_listed=True),
@@ -134,6 +138,7 @@ GRAMMAR = {
 
 
 def parameter(name: str, typical: float, start: float | None = None) -> Parameter:
+    """A constant of the grammar as a `Parameter`, with bounds that suit the `typical` value."""
     low, high, starts, is_scaled = _CONSTANTS[name]
     unit = typical if is_scaled else 1
     start = unit * starts[0] if start is None else start
@@ -141,5 +146,6 @@ def parameter(name: str, typical: float, start: float | None = None) -> Paramete
 
 
 def starts(name: str, typical: float) -> list[float]:
+    """The values from which a search for this constant may start."""
     *_, values, is_scaled = _CONSTANTS[name]
     return [value * (typical if is_scaled else 1) for value in values]

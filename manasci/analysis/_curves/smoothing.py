@@ -16,7 +16,10 @@ from manasci.duel import Spellbook
 
 
 def best_penalties(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypothesis:
-    """Each fold's fit is one scoring step from this one, so a trial costs no more duels."""
+    """The fit's hypothesis, with the penalties that predict held-out days best.
+
+    Each fold's fit is estimated by one scoring step from `fit`, so no trial has to solve a duel.
+    """
     free = {name: fit.estimates[name] for name in fit.model.parameters}
     chances = fit.chances
     slopes = log_odds_slopes(fit.hypothesis, book, evidence.rows, free)

@@ -18,12 +18,19 @@ MOSTLY_BEST = -2.5 * np.eye(ChoiceCurve.STEPS)[0]
 
 
 def unit_of(evidence: Evidence) -> float:
-    """The scale of power trades against health, so a typical spell is given the sum's."""
+    """The power of a typical spell, which sets the scale of the splines.
+
+    A log shows only the ratio of power to health, so the scale is a choice. It is taken as the sum
+    of two typical strengths.
+    """
     return 2 * max(float(evidence.typical_mana[0]), 0.5)
 
 
 def curve(role: str, unit: float, bend: float | None = None, *, steps: bool = False) -> Any:
-    """A rule that starts where nothing is special, with a prior that pulls it straight."""
+    """A spline for one role, with neutral starts and a prior that pulls it straight.
+
+    `bend` is the prior standard deviation of each bend. `steps` says whether it has steps too.
+    """
     kind: Any = {"power": PowerCurve, "damage": DamageCurve}.get(role, ChoiceCurve)
     count, bend = len(kind.KNOTS) + 2 * (role == "power"), bend or BENDS[role][1]
     if role == "damage":
@@ -46,10 +53,12 @@ def varied(role: str, rule: Any, **changes: Any) -> Any:
 
 
 def with_jumps(rule: Any, jumps: Any) -> Any:
+    """A power curve with these jumps, which may be a `Parameter` or fixed values."""
     return replace(rule, **rule.parameters | {"jumps": jumps})
 
 
 def is_rough(hypothesis: Hypothesis) -> bool:
+    """Whether any of a hypothesis's curves has steps or jumps."""
     has_steps = any(name == "steps" for _, name, _ in hypothesis._declared.values())
     return has_steps or bool(np.any(getattr(hypothesis.power, "jumps", 0)))
 
@@ -61,6 +70,7 @@ def is_spline(rule: Any) -> bool:
 def log_odds_slopes(
     hypothesis: Hypothesis, book: Spellbook, duels: OpenDuels, free: dict[str, Any]
 ) -> Array:
+    """The slope of each duel's log-odds in each of the `free` values, as a matrix."""
     rough, derivatives = jacobian(hypothesis, book, duels, **free)
     return np.hstack(list(derivatives.values())) / (rough * (1 - rough))[:, None]
 

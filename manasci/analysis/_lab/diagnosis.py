@@ -21,6 +21,7 @@ _ORDER = "order of spells"
 
 
 def diagnose_duels(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> Diagnosis:
+    """Test a fit's held-out residuals, with the general tests and two that suit only duels."""
     duels = evidence.rows.completed(book, fit.estimates["total"])
     holds = evidence.rows.holds
     edge = holds[:, 0].astype(np.int8) - holds[:, 1]
@@ -30,7 +31,8 @@ def diagnose_duels(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> D
     found = replace(found, calibration=found.calibration.rename(columns={"rows": "duels"}))
     residuals = evidence.a_won - np.asarray(fit.held_out())
     p_values = found.p_values | {_ORDER: _test_order(duels, fit.rules, residuals)}
-    if _ORDER in replace(found, p_values=p_values).alarms:  # Few logs have an order to speak of.
+    # In most logs the order of spells means nothing, so this test is shown only if it fails.
+    if _ORDER in replace(found, p_values=p_values).alarms:
         signs = {_ORDER: "the order in which a mage's spells are listed matters"}
         found = replace(found, p_values=p_values, signs=signs)
     if "total" not in fit.hypothesis._free or not uses_hidden(book, evidence.rows.hidden):
@@ -46,13 +48,15 @@ def diagnose_duels(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> D
 
 
 def uses_hidden(book: Spellbook, hidden: str) -> bool:
+    """Whether any spell draws on the hidden element."""
     return any(hidden in spell.elements for spell in book.spells)
 
 
 def _features(duels: Duels, rules: Rules, holds: Array) -> pd.DataFrame:
-    """The raw columns, and each side's strongest and weakest spell of each kind.
+    """The columns in which trees look for a pattern in the residuals.
 
-    A diagnosis prints these names inside its sentences, so each must explain itself.
+    They are the mana, the spells, and facts about each side's spells of each kind. A diagnosis
+    prints their names inside its sentences, so each name must explain itself.
     """
     book = duels.book
     power = spell_powers(book, duels.mana, rules).astype(np.float32)
@@ -93,7 +97,8 @@ def _test_order(duels: Duels, rules: Rules, residuals: Array) -> float:
 def _test_total(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> tuple[float, float]:
     """A likelihood-ratio test that the hidden element falls by 1 for each point of the others.
 
-    The fit's exact log-odds are shifted by the approximate solver, which spares a second exact fit.
+    It returns the p-value, and the fall that fits best. It uses the corrected approximate solver,
+    which spares a second exact fit.
     """
     corrected = evidence.corrected(book, fit.rules, fit.estimates["total"]).rows
 
@@ -103,7 +108,7 @@ def _test_total(evidence: Evidence, book: Spellbook, fit: HypothesisFit) -> tupl
         return rows.approximate_chances(book, rules, values["total"], offset=hidden_offset)
 
     parameters = {n: p for n, p in fit.model.parameters.items() if p.choices is None}
-    if fit.hypothesis._has_curves:  # Their many bends would make the test slow, and they stay put.
+    if fit.hypothesis._has_curves:  # Their many bends would slow the test, so they are held fixed.
         parameters = {n: p for n, p in parameters.items() if not n.endswith(("bends", "steps"))}
     parameters["total"] = replace(parameters["total"], low=0, jumps=False)
     start, fits = {name: fit.estimates[name] for name in parameters}, []

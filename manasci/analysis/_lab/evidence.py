@@ -1,4 +1,4 @@
-"""A log in the form that the lab's models read: duels whose hidden element is still open."""
+"""A log in the form that the lab's models read."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -25,12 +25,16 @@ from manasci.records import element_columns
 
 
 def with_lapses(chance: Array) -> Array:
+    """Move chances slightly away from 0 and 1, so that no result is impossible."""
     return LAPSE_RATE + (1 - 2 * LAPSE_RATE) * chance
 
 
 @dataclass(frozen=True, eq=False)
 class OpenDuels:
-    """The rows that `manasci.inference` hands to a hypothesis's model."""
+    """Duels in which the hidden element has no strength yet, since that depends on the total.
+
+    These are the rows that `manasci.inference` hands to a hypothesis's model.
+    """
 
     duels: Duels  # The hidden element's strength is 0 here.
     hidden: str
@@ -103,6 +107,7 @@ class OpenDuels:
     def _solved(
         self, solver: Callable[..., Any], book: Spellbook, rules: Rules, total: float, offset: float
     ) -> Array:
+        """The chance that A wins each duel, by this solver or from a recent race."""
         with caching() as cache:
             # One race serves every turn order.
             key = book, replace(rules, order="coin"), total, offset, rules.is_custom and cache
@@ -157,7 +162,11 @@ def _exact_race(duels: Duels, rules: Rules) -> Any:
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """A log's duels, who won them and on which day, with what the searches start from."""
+    """A log as arrays, with the values that a search starts from.
+
+    `rows` are the duels, and `labels` are their names in the log's index. `day` numbers the groups
+    of duels that are held out together. `least_total` is the lower bound of the total.
+    """
 
     rows: OpenDuels
     a_won: Array
@@ -191,11 +200,14 @@ class Evidence:
         return len(self.a_won)
 
     def approximate(self) -> Self:
-        """The same for a search that may stray to long duels, where the exact solver is slow."""
+        """A copy whose fits use only the approximate solver.
+
+        It is for a search that may stray to long duels, where the exact solver is slow.
+        """
         return replace(self, rows=self.rows.with_correction(np.zeros(len(self))))
 
     def corrected(self, book: Spellbook, rules: Rules, total: float) -> Self:
-        """The same, with the correction that makes it exact for these rules."""
+        """A copy whose fits use the approximate solver, corrected to be exact at these rules."""
         exact = logit(self.rows.exact_chances(book, rules, total))
         rough = logit(self.rows.approximate_chances(book, rules, total))
         return replace(self, rows=self.rows.with_correction(exact - rough))

@@ -17,9 +17,10 @@ _ROUNDING = 1e-10
 
 
 class Fingerprint:
-    """A hypothesis's predictions for the log, at its estimates and at other values.
+    """A hypothesis's predictions for the log, at its estimates and at some other values.
 
-    The estimates alone would not do: with a bonus of 0, it makes no difference who gets it.
+    The estimates alone could miss a change. Suppose that a rule gives one spell a bonus, which is
+    estimated as 0. If the user then gives the bonus to another spell, no prediction changes.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Fingerprint:
         self._predictions = list(self._predict())
 
     def still_holds(self) -> bool:
+        """Whether the hypothesis gives the same predictions as when this was made."""
         pairs = zip(self._predictions, self._predict(), strict=True)
         return all(np.allclose(then, now, rtol=0, atol=_ROUNDING) for then, now in pairs)
 
@@ -51,7 +53,11 @@ class Fingerprint:
 
 
 def _other_values(parameter: Parameter, estimate: Any) -> list[Any]:
-    """Every choice; or else the start, and a value on each side of the estimate."""
+    """The values at which to try a parameter, besides its estimate.
+
+    They are all its choices if it has any. Otherwise they are its start, and a value on each side
+    of the estimate.
+    """
     if parameter.choices is not None:
         return list(parameter.choices)
     step = 10 * (parameter.step or 0.01) * (np.abs(estimate) + 1 if parameter.log else 1)

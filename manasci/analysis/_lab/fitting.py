@@ -52,7 +52,7 @@ class HypothesisFit(inference.Fit):
         return tuple(found)
 
     def _start_for(self, other: Hypothesis) -> dict[str, Any]:
-        """The estimates that mean the same under another hypothesis, by their names there."""
+        """Starting values for another hypothesis: the estimates that mean the same under it."""
         own = self.hypothesis
         by_role = {(r, name): self.estimates[key] for key, (r, name, _) in own._declared.items()}
         start = {name: self.estimates[name] for name in own._parameters if name in other._free}

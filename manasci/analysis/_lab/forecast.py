@@ -18,7 +18,7 @@ _TAIL = 0.025
 
 
 def _readably() -> AbstractContextManager[None]:
-    """Whole names, and three decimals unless the user has set a format, for one display only."""
+    """A context in which pandas prints whole names, and three decimals by default."""
     decimals = pd.get_option("display.float_format") or "{:.3f}".format
     whole = "display.max_colwidth", None, "display.max_columns", None
     return pd.option_context(*whole, "display.width", 200, "display.float_format", decimals)
@@ -59,6 +59,7 @@ class ForecastSeries(pd.Series):
 def todays_duels(
     loadouts: Sequence[tuple[str, ...]], book: Spellbook, hidden: str, scenario: Scenario
 ) -> OpenDuels:
+    """A duel for each loadout, against today's rival on today's mana."""
     duels = Duels.against(scenario.rival, loadouts, {**scenario.mana, hidden: 0}, book)
     return OpenDuels(duels, hidden, were_won=False)
 

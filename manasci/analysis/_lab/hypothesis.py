@@ -130,17 +130,20 @@ class Hypothesis:
 
     @property
     def _names(self) -> dict[str, str]:
+        """The name of the rule in each role, and the turn order."""
         parts = {role: getattr(self, role) for role in ROLES}
         names = {role: part if isinstance(part, str) else part.name for role, part in parts.items()}
         return names | {"order": self.order}
 
     @property
     def _is_custom(self) -> bool:
+        """Whether any part is a user's own function."""
         kinds = CustomChoice | CustomDamage | CustomPower
         return any(isinstance(getattr(self, role), kinds) for role in ROLES)
 
     @property
     def _has_curves(self) -> bool:
+        """Whether any part is a spline, or a formula that has replaced one."""
         return any(isinstance(getattr(self, role), Curve) for role in ROLES)
 
     @property
@@ -156,12 +159,17 @@ class Hypothesis:
 
     @cached_property
     def _fixed(self) -> dict[str, float]:
+        """The built-in parameters that were given a number, and so are not fitted."""
         values = {name: getattr(self, name) for name in self._parameters}
         return {name: value for name, value in values.items() if is_number(value)}
 
     @cached_property
     def _declared(self) -> dict[str, tuple[str, str, Parameter]]:
-        """The parameters that the rules declare: each one's role, its name there, and itself."""
+        """The parameters that the rules declare, by the names that a fit gives them.
+
+        Each entry holds the rule's role, the rule's own name for the parameter, and the
+        `Parameter`.
+        """
         found = [
             (role, name, parameter)
             for role in ROLES
@@ -177,9 +185,11 @@ class Hypothesis:
 
     @property
     def _free(self) -> tuple[str, ...]:
+        """The names of all the parameters that are fitted."""
         return *(name for name in self._parameters if name not in self._fixed), *self._declared
 
     def _rules(self, values: Values) -> Rules:
+        """The rules of a duel, with the parameters at these values."""
         parts = {role: self._rule(role, values) for role in ROLES}
         common = {name: values[name] for name in ("health", "shared", "opposed")}
         health_b = None if self.health_b is None else values["health_b"]
@@ -196,6 +206,7 @@ class Hypothesis:
         return replace(rules, **{name: value})
 
     def _rule(self, role: str, values: Values) -> Any:
+        """The rule for one role, with its parameters at these values."""
         part = getattr(self, role)
         if isinstance(part, Rule):
             own = self._declared.items()
@@ -273,6 +284,7 @@ def _power_part(part: Any) -> Any:
 
 
 def _part(part: Any, role: str, names: tuple[str, ...], kind: type, wrap: type) -> Any:
+    """Check one part of a hypothesis. A name or a rule is kept, and a function is wrapped."""
     if part in names or isinstance(part, kind):
         return part
     if isinstance(part, type) and issubclass(part, kind):

@@ -32,6 +32,7 @@ _STEP = 1e-5
 
 
 def duel_model(hypothesis: Hypothesis, book: Spellbook, evidence: Evidence) -> Model:
+    """The hypothesis as a model of the log, under this spellbook."""
     parameters = parameters_of(hypothesis, book, evidence)
     h = hypothesis
     asymmetries = (h.attack_choice != h.defense_choice) + (TIE_SHARE[h.order] != 0.5)
@@ -108,7 +109,8 @@ def _jacobian(
     for name, value in free.items():
         for place in np.ndindex(np.shape(value)):
             moved = np.array(value, dtype=float)
-            # Backwards, since a rule's upper bound is as far as it goes; unless that leaves 1.
+            # A rule refuses a value past its upper bound, so a large value steps down. A small
+            # one steps up, since its lower bound may be 0 or 1.
             steps.append(-_STEP * moved[place] if moved[place] > 1.001 else _STEP)
             moved[place] += steps[-1]
             if name == "total":
@@ -124,7 +126,11 @@ def _jacobian(
 def parameters_of(
     hypothesis: Hypothesis, book: Spellbook, evidence: Evidence
 ) -> dict[str, Parameter]:
-    """Searches start where nothing is special: no multipliers, no preference, like elements."""
+    """The start, bounds and step of each parameter that a hypothesis leaves to be fitted.
+
+    The starts are neutral, so that they do not hint at the truth. The multipliers are 1, mages
+    choose at random, and the hidden element is as strong as a typical recorded one.
+    """
     strength, least = max(evidence.typical_mana[0], 0.1), evidence.least_total
     exponent = Parameter(0, low=0, high=MOST_EXPONENT, log=True, scale=0.7, step=0.01)
     multiplier = Parameter(1, low=0, high=MAX_MULTIPLIER, log=True, scale=0.4, step=0.005)
@@ -161,7 +167,10 @@ def parameters_of(
 
 
 def _with_step(parameter: Parameter) -> Parameter:
-    """Whole dice put small kinks in the likelihood, which a finite difference must span."""
+    """Give a declared parameter a step for its finite differences, if it has none.
+
+    Whole dice put small kinks in the likelihood, and the step must be wide enough to span them.
+    """
     if parameter.choices is not None:
         return parameter
     width = parameter.high - parameter.low

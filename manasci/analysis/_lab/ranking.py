@@ -1,4 +1,4 @@
-"""The lab's ranking of hypotheses, as a table of their parts and parameters."""
+"""Ranks hypotheses, and gives the ranking as a table of their parts and parameters."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -72,6 +72,7 @@ def diagnose_preferred(fits: FitCache, table: pd.DataFrame) -> Diagnosis:
 
 
 def _in_the_labs_words(message: str) -> str:
+    """Reword a progress message of `inference`, which knows only models and rows."""
     for generic, own in ("models", "hypotheses"), ("model", "hypothesis"), ("rows", "duels"):
         message = message.replace(f" {generic}", f" {own}")
     return message

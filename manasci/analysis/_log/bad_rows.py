@@ -24,12 +24,14 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class BadRows:
+    """A `mask` of the rows that look mistyped, and a sentence for each kind of slip."""
+
     mask: Array
     findings: tuple[str, ...]
 
 
 def find_bad_rows(log: pd.DataFrame) -> BadRows:
-    """Rows are named by the log's index."""
+    """Find mistyped mana and mistyped spells. The sentences name rows by the log's index."""
     odd, slips = odd_mana(log, element_columns(log))
     findings = []
     if odd.any():
@@ -63,6 +65,7 @@ def each_duel_once(log: pd.DataFrame, repeats: Repeats, source: str) -> tuple[pd
 
 
 def named_rows(descriptions: list[str], count: int) -> str:
+    """Join the descriptions of the first few rows, and say how many of `count` are left out."""
     more = f"; and {count - _MOST_NAMED:,} more rows" if count > _MOST_NAMED else ""
     return "; ".join(descriptions[:_MOST_NAMED]) + more
 
@@ -79,7 +82,10 @@ def _stretches(rows: pd.Index, mask: Array) -> str:
 
 
 def odd_mana(log: pd.DataFrame, recorded: list[str]) -> tuple[Array, list[str]]:
-    """The rows that differ from the rest of their day, or add up to far more than any other day."""
+    """Find the rows whose mana looks mistyped. It gives a mask, and describes the first few.
+
+    Such a row differs from the rest of its day, or adds up to far more than the other days do.
+    """
     mana = log[recorded].to_numpy(dtype=float)
     sums, usual = mana.sum(axis=1), _mana_of_the_day(log, mana)
     day_sums = _day_sums(mana)
@@ -110,7 +116,10 @@ def least_total(mana: Array) -> float:
 
 
 def _day_sums(mana: Array) -> Array:
-    """One sum for each set of mana. Where days have many duels, one-off sets count for less."""
+    """The sum of each distinct set of mana, repeated once for each duel, up to 20 times.
+
+    So a mistyped set, which occurs only once, counts for less than a real day.
+    """
     counts = pd.DataFrame(mana).value_counts(sort=False)
     sums = counts.index.to_frame().to_numpy().sum(axis=1)
     return sums.repeat(np.minimum(counts.to_numpy(), 20))

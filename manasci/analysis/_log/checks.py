@@ -12,6 +12,7 @@ from manasci.records import A_SLOTS, B_SLOTS, tidy_duels
 
 
 def checked_log(duels: pd.DataFrame) -> pd.DataFrame:
+    """A user's table in the reader's layout, or an error if no analysis could use it."""
     if not isinstance(duels, pd.DataFrame):
         raise InputError(
             f"The log must be a DataFrame, not {type(duels).__name__}. `read_duels` reads a file."

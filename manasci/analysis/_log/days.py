@@ -11,7 +11,7 @@ FEWEST_DAYS = RECORDED_ELEMENTS + 1
 
 
 def duels_by_day(log: pd.DataFrame) -> pd.Series:
-    """How many duels each day counts for."""
+    """The number of duels on each day, up to the most that one day can count for."""
     return log[recorded_elements(log)].value_counts(sort=False).clip(upper=FULL_DAY)
 
 
@@ -25,11 +25,15 @@ def require_enough_days(days: pd.Series) -> None:
 
 
 def effective_days(days: pd.Series) -> int:
-    """Kish's effective number, so that a few stray duels do not pass for whole days."""
+    """How many days the log is worth, if days with few duels count for less.
+
+    This is Kish's effective sample size. With it, a few stray duels do not pass for whole days.
+    """
     return round(days.sum() ** 2 / (days**2).sum())
 
 
 def days_in_words(days: pd.Series) -> str:
+    """The start of a sentence that says how few days the log has."""
     if len(days) == 1:
         return "The log has only one day (one set of mana)"
     if effective_days(days) == len(days):

@@ -17,6 +17,7 @@ _EXAMPLE = '{"mana": {"fire": 24, ...}, "rival": ["Flying Fireball", ...]}'
 
 
 def as_scenario(given: Today) -> Scenario:
+    """A checked `Scenario`, from any of the forms that `solve` takes."""
     if isinstance(given, str | PathLike):
         return read_scenario(given)
     parts = vars(given) if isinstance(given, Scenario) else given
@@ -36,6 +37,7 @@ def as_scenario(given: Today) -> Scenario:
 def in_the_logs_words(
     scenario: Scenario, recorded: Sequence[str], spells: Sequence[str]
 ) -> Scenario:
+    """The same scenario, with its elements and spells spelt as the log spells them."""
     given = {name_key(element): strength for element, strength in scenario.mana.items()}
     if sorted(map(name_key, scenario.mana)) != sorted(map(name_key, recorded)):
         raise InputError(
@@ -49,7 +51,7 @@ def in_the_logs_words(
 
 
 def _spell_in_log(name: str, spells: Sequence[str]) -> str:
-    """A scenario may use a spell's full name where the log has its short one, or the reverse."""
+    """The log's name for a spell. Either name may be a longer form of the other."""
     found = matching(name_key(name), {spell: [name_key(spell)] for spell in spells}, _share_words)
     if len(found) != 1:
         raise InputError(

@@ -1,4 +1,4 @@
-"""What `solve` found, as an account for people."""
+"""What `solve` found, in sections of plain text. The terminal and the web page both show them."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -33,6 +33,7 @@ _ORDER = {
 
 
 def account(solution: Findings) -> str:
+    """The whole answer with its evidence, as it is printed."""
     parts = []
     for section in [*answer_sections(solution), *evidence_sections(solution)]:
         lines = [f"  {line}" if section.title else line for line in section.sentences]
@@ -63,6 +64,7 @@ def _warnings(doubts: Iterable[Doubt]) -> Section:
 
 
 def evidence_sections(solution: Findings) -> list[Section]:
+    """The sections that follow the answer, and say what it rests on."""
     return [
         *_curves(solution),
         *(section(solution) for section in (_mana, _spells, _mechanism, _rivals)),
@@ -91,6 +93,8 @@ def _curves(solution: Findings) -> list[Section]:
 
 
 def _answer(solution: Findings) -> Section:
+    """The pick with its interval and its runners-up, for a model that passes the tests."""
+
     def rate(row: Any) -> str:
         return f"{row.win_probability:.1%} (95% interval {row.low:.1%} to {row.high:.1%})"
 
@@ -107,6 +111,7 @@ def _answer(solution: Findings) -> Section:
 
 
 def _far_guess(solution: Findings) -> Section:
+    """The pick with no win rate, for a day that is far outside the log."""
     lines = [
         f"If the scenario is right, the best guess is {', '.join(solution.recommendation)}.",
         f"The log cannot say how often it wins against {', '.join(solution.scenario.rival)}, and "
@@ -116,7 +121,7 @@ def _far_guess(solution: Findings) -> Section:
 
 
 def _guess(solution: Findings) -> list[str]:
-    """The model that forecasts best comes first."""
+    """The sentences for a log that no model fits. The guess that forecasts better comes first."""
     closest, opinion = solution.loadouts.iloc[0], solution.second_opinion
     rival = ", ".join(solution.scenario.rival)
     lines = [
@@ -208,6 +213,7 @@ def _mechanism(solution: Findings) -> Section:
 
 
 def _rivals(solution: Findings) -> Section:
+    """The listed mechanisms that came closest to the model that gave the answer."""
     mechanisms = solution.mechanisms
     if solution._listed_diagnosis:
         best = preferred(mechanisms)

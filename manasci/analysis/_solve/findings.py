@@ -109,6 +109,7 @@ class Findings:
 
     @property
     def _leading(self) -> SecondOpinion | None:
+        """The second opinion, if it forecasts better than the mechanism and so makes the pick."""
         return self.second_opinion if self.second_opinion and self.second_opinion.leads else None
 
     @property
@@ -137,27 +138,36 @@ class Findings:
 
     @property
     def _is_a_guess(self) -> bool:
+        """Whether the forecast's intervals mean nothing, so that no loadout is ruled out."""
         return bool(self.far_outside) or not self.diagnosis.fits
 
     @property
     def _runners_up(self) -> pd.DataFrame:
-        """A guess can rule nothing out."""
+        """The loadouts that might really be better than the pick.
+
+        If the answer is only a guess, these are all the other loadouts.
+        """
         if not self._is_a_guess:
             return runners_up(self.loadouts)
         return self.loadouts[self.loadouts["spells"].map(set) != set(self.recommendation)]
 
     @property
     def _answering_curves(self) -> Curves | None:
+        """The curves if they gave the answer, and otherwise None."""
         return self.curves if self._listed_diagnosis else None
 
     @property
     def _health_has_a_scale(self) -> bool:
-        """A curve of damage is drawn as a share of health, which leaves health no unit."""
+        """Whether the estimate of health means anything by itself.
+
+        It does not if damage is a spline, since that is drawn only as a share of health.
+        """
         curves = self._answering_curves
         return not (curves and is_spline(curves.formula_fit.hypothesis.damage))
 
     @property
     def _opposed_pairs(self) -> list[tuple[str, str]]:
+        """The opposed pairs, without that of the hidden element if no spell uses it."""
         return [pair for pair in self.book.opposed if self._hidden["used"] or HIDDEN not in pair]
 
     @property
@@ -172,6 +182,7 @@ class Findings:
 
     @property
     def _hidden(self) -> dict[str, Any]:
+        """What is known of the hidden element, as the JSON gives it under "hidden"."""
         parameters, recorded = self._parameters, sum(self.scenario.mana.values())
         total, ends = round(parameters["total"]), parameters["total_interval"]
         found = {

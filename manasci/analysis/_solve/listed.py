@@ -10,7 +10,7 @@ from manasci.analysis._lab.cache import FitCache
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import Hypothesis
 from manasci.analysis._lab.ranking import diagnose_preferred, preferred, rank
-from manasci.analysis._solve.spellbook import Reading, SpellReadings, local_search
+from manasci.analysis._solve.spellbook import BookReading, SpellReadings, local_search
 from manasci.analysis._tuning import MOST_RANKINGS
 from manasci.duel import Spellbook
 from manasci.inference import Diagnosis
@@ -35,8 +35,8 @@ class RankedMechanisms:
     weights: pd.Series
     fit: HypothesisFit
     fits: FitCache
-    nearby: list[Reading]
-    first_readings: list[Reading]
+    nearby: list[BookReading]
+    first_readings: list[BookReading]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ def rank_mechanisms(
         table, weights = rank(fits, candidates, say, drop_early=True)
         fit = fits.fit(preferred(table))
         say("Checking the spells under that mechanism")
-        nearby = local_search(Reading(book, fit), spells.evidence.parts)
+        nearby = local_search(BookReading(book, fit), spells.evidence.parts)
         if nearby[0].fit.log_likelihood < fit.log_likelihood + 1 or not passes_left:
             break
         book = nearby[0].book

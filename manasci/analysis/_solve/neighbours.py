@@ -9,15 +9,23 @@ from manasci.duel import Spell, Spellbook
 
 
 def neighbours(book: Spellbook) -> list[Spellbook]:
+    """The distinct spellbooks that differ from this one by one small change."""
     return list({identity(other): other for other in _changes(book)}.values())
 
 
 def kinds_swapped(book: Spellbook) -> Spellbook:
+    """The same book with its attacks as defenses, and its defenses as attacks."""
     spells = (replace(s, kind="defense" if s.kind == "attack" else "attack") for s in book.spells)
     return replace(book, spells=tuple(spells))
 
 
 def _changes(book: Spellbook) -> Iterator[Spellbook]:
+    """Yield each neighbour, perhaps more than once.
+
+    Two spells may swap their elements, a spell may move to an unused pair of elements, or two
+    elements may trade places.
+    """
+
     def with_elements(changes: dict[Spell, tuple[str, str]]) -> Spellbook:
         spells = (
             replace(spell, elements=changes.get(spell, spell.elements)) for spell in book.spells
@@ -45,6 +53,8 @@ def _changes(book: Spellbook) -> Iterator[Spellbook]:
 
 
 def relabelled(book: Spellbook, names: dict[str, str]) -> Spellbook:
+    """The same book with some elements renamed. `names` maps each old name to its new one."""
+
     def renamed(pair: tuple[str, str]) -> tuple[str, str]:
         return names.get(pair[0], pair[0]), names.get(pair[1], pair[1])
 

@@ -1,4 +1,8 @@
-"""Finds the spellbook again under curves: a wrong rule can turn kinds round and move elements."""
+"""Searches for the spellbook again, under curves.
+
+The first search used listed rules. If those are wrong, it may have swapped the kinds, or given a
+spell the wrong elements.
+"""
 
 from itertools import product
 
@@ -11,7 +15,7 @@ from manasci.analysis._curves.fitting import first_fit
 from manasci.analysis._curves.splines import unit_of
 from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._solve.neighbours import kinds_swapped, neighbours
-from manasci.analysis._solve.spellbook import Reading, explore
+from manasci.analysis._solve.spellbook import BookReading, explore
 from manasci.analysis._tuning import FURTHER_BOOKS
 from manasci.duel import MAX_HEALTH, Difference, PowerCurve, Rules, Spellbook, Uniform
 from manasci.inference import diagnose
@@ -20,11 +24,12 @@ _SLOPES = (0, 2), (2, 0), (2, -2)  # Power from the weaker element, the stronger
 _MULTIPLIERS = (0.5, 1.5), (1.5, 0.5)
 
 
-def read_under_curves(evidence: Evidence, book: Spellbook) -> Reading:
+def read_under_curves(evidence: Evidence, book: Spellbook) -> BookReading:
+    """The likeliest reading under curves, found on a part of the log, starting from `book`."""
     parts = [part.approximate() for part in evidence.parts[:2]]
 
-    def searched(books: list[Spellbook]) -> Reading:
-        return explore([Reading(b, first_fit(b, parts[0])) for b in books], [], parts)[0]
+    def searched(books: list[Spellbook]) -> BookReading:
+        return explore([BookReading(b, first_fit(b, parts[0])) for b in books], [], parts)[0]
 
     best = searched([book, kinds_swapped(book)])
     if _explains_the_spells(best, parts[-1]):
@@ -35,8 +40,11 @@ def read_under_curves(evidence: Evidence, book: Spellbook) -> Reading:
     return max(best, searched(others), key=lambda reading: reading.fit.log_likelihood)
 
 
-def _explains_the_spells(reading: Reading, part: Evidence) -> bool:
-    """A wrong book shows in the residuals of each spell, and of each against each other."""
+def _explains_the_spells(reading: BookReading, part: Evidence) -> bool:
+    """Whether a reading leaves no sign that its spellbook is wrong.
+
+    It tests the residuals of each spell, and those of each spell against each other spell.
+    """
     a, b = part.rows.holds.astype(np.int8).transpose(1, 0, 2)
     meetings = (a[:, :, None] * b[:, None] - b[:, :, None] * a[:, None]).reshape(len(a), -1)
     rules, total = reading.fit.rules, reading.fit.estimates["total"]
@@ -44,8 +52,12 @@ def _explains_the_spells(reading: Reading, part: Evidence) -> bool:
     return diagnose(chances, part.a_won, effects=pd.DataFrame(np.hstack([a - b, meetings]))).fits
 
 
-def _by_fixed_rules(reading: Reading, part: Evidence) -> list[Spellbook]:
-    """Rules that are fitted to a wrong book go flat, and hide the way to the right one."""
+def _by_fixed_rules(reading: BookReading, part: Evidence) -> list[Spellbook]:
+    """Find a few more spellbooks to start from, by searching under rules that are not fitted.
+
+    Curves that are fitted under a wrong book become flat. Every neighbour then scores alike, and
+    the search cannot move. Fixed rules do not have that fault.
+    """
     unit, total, found = unit_of(part), reading.fit.estimates["total"], []
     starts = reading.book, kinds_swapped(reading.book)
     for slopes, (shared, opposed), start in product(_SLOPES, _MULTIPLIERS, starts):
@@ -65,7 +77,10 @@ def _by_fixed_rules(reading: Reading, part: Evidence) -> list[Spellbook]:
 
 
 def _ascend(book: Spellbook, rules: Rules, total: float, part: Evidence) -> tuple[Spellbook, float]:
-    """Take each change that makes the log-odds track the results better, until none does."""
+    """Climb to the neighbour whose log-odds correlate best with the results, until none is better.
+
+    It returns the last book, and its correlation.
+    """
 
     def correlation(book: Spellbook) -> float:
         odds = logit(part.rows.approximate_chances(book, rules, total)).clip(-4, 4)

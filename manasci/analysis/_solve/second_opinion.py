@@ -1,4 +1,4 @@
-"""The pick of a model with no mechanism, for a log that no mechanism fits."""
+"""Step 8: the pick of a model with no mechanism, for a log that no mechanism fits."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +23,11 @@ _SET_NETWORK = "set network"
 
 @dataclass(frozen=True)
 class SecondOpinion:
-    """`log_loss` and `mechanism_log_loss` are on the same held-out days."""
+    """A model's name, its pick, and the chance that it gives to that pick.
+
+    `log_loss` is its own, and `mechanism_log_loss` is the closest mechanism's. Both are measured on
+    the same held-out days.
+    """
 
     model: str
     spells: tuple[str, ...]
@@ -67,7 +71,7 @@ def second_opinion(
     losses = {name: log_loss(model.predict(log[judged])) for name, model in models.items()}
     name = min(losses, key=losses.__getitem__)
     model = network.refitted(log).model() if name == _SET_NETWORK else models[name]
-    # None of them knows anything of a mix of spells that no mage has brought.
+    # These models know nothing of a mix of kinds that no mage has brought, so those are left out.
     mixes = set(holdings(log, list(book.attacks)).sum(axis=2).ravel())
     loadouts = [trio for trio in book.loadouts() if len({*trio} & {*book.attacks}) in mixes]
     rates = model.win_rates(given.today, sorted(loadouts))
@@ -78,7 +82,10 @@ def second_opinion(
 def _set_network(
     training: pd.DataFrame, held_out: pd.DataFrame, books: list[Spellbook], fit: HypothesisFit
 ) -> SetNetwork:
-    """A wrong mechanism may have misread the spells, so the first guesses are tried too."""
+    """Train the set network, and add each further kind of term that clearly predicts better.
+
+    It is tried under each of `books`, since a wrong mechanism may have misread the spells.
+    """
     distinct = {identity(book): book for book in books}.values()
     network = SetNetwork.best_of(distinct, training, fit.estimates["total"])
     for terms in ("seat", "spells"):

@@ -94,4 +94,5 @@ class Solution(Findings):
         return body(self) if self.curves else None
 
     def _interval(self, row: Any) -> list[float]:
+        """The 95% interval of one row of `loadouts`. That of a guess runs from 0 to 1."""
         return [0.0, 1.0] if self._is_a_guess else [float(row.low), float(row.high)]

@@ -1,4 +1,4 @@
-"""Finds the spellbook: start from the clues, then maximise the mechanism's likelihood."""
+"""Step 2: find the spellbook. Start from the first guesses, and maximise the likelihood."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -29,7 +29,7 @@ from manasci.inference import lead
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class BookReading:
     """One way to read the spells, with a mechanism fitted under it."""
 
     book: Spellbook
@@ -40,7 +40,7 @@ class SpellReadings(NamedTuple):
     """The log as `evidence`, with the likeliest reading and any others that are not ruled out."""
 
     evidence: Evidence
-    readings: list[Reading]
+    readings: list[BookReading]
 
 
 def find_spells(duels: pd.DataFrame, hidden: str = HIDDEN) -> Spellbook:
@@ -67,16 +67,17 @@ def find_spells(duels: pd.DataFrame, hidden: str = HIDDEN) -> Spellbook:
 
 
 def read_spells(log: pd.DataFrame) -> SpellReadings:
-    """The likeliest reading, then any others that the log does not rule out.
+    """Find the likeliest reading of the spells, and any others that the log does not rule out.
 
-    If a part of a long log leaves only one reading, that one is fitted to the part alone.
+    The search starts on a part of a long log. If that leaves only one reading, its fit is to that
+    part alone.
     """
     books = guess_spellbooks(log)
     kinds_in_doubt = len({book.attacks for book in books}) > 1
     evidence = Evidence.of(log, books[0])
     parts = evidence.parts
 
-    def working(books: list[Spellbook]) -> list[Reading]:
+    def working(books: list[Spellbook]) -> list[BookReading]:
         return [_working_mechanism(book, parts[0]) for book in books]
 
     found = explore(working(books), [], parts[:2])
@@ -93,9 +94,9 @@ def read_spells(log: pd.DataFrame) -> SpellReadings:
     return SpellReadings(evidence, found)
 
 
-def local_search(reading: Reading, parts: list[Evidence]) -> list[Reading]:
+def local_search(reading: BookReading, parts: list[Evidence]) -> list[BookReading]:
     """Move to a likelier neighbouring spellbook while there is one. Returns it and its rivals."""
-    rivals: list[Reading] = []
+    rivals: list[BookReading] = []
     for _ in range(MOST_MOVES):
         rivals = []
         for book in _close_neighbours(reading, parts):
@@ -108,8 +109,14 @@ def local_search(reading: Reading, parts: list[Evidence]) -> list[Reading]:
     return _plausible([reading, *rivals])
 
 
-def explore(new: list[Reading], known: list[Reading], parts: list[Evidence]) -> list[Reading]:
-    """Search from each new reading that is not hopeless beside the others and those known."""
+def explore(
+    new: list[BookReading], known: list[BookReading], parts: list[Evidence]
+) -> list[BookReading]:
+    """Run a local search from each `new` reading, and give the plausible readings, best first.
+
+    A new reading is skipped if it is decisively behind another, or behind the best of the `known`
+    ones. The known readings are kept in the result while they stay plausible.
+    """
     rivals, books = [*new, *known[:1]], [reading.book for reading in new]
     for part in parts:
         rivals = [r if _is_fitted_to(r, part) else _refitted(r.book, r.fit, part) for r in rivals]
@@ -122,31 +129,36 @@ def explore(new: list[Reading], known: list[Reading], parts: list[Evidence]) -> 
     )
 
 
-def _is_fitted_to(reading: Reading, part: Evidence) -> bool:
+def _is_fitted_to(reading: BookReading, part: Evidence) -> bool:
     return len(reading.fit.log_likelihoods) == len(part)
 
 
-def _working_mechanism(book: Spellbook, part: Evidence) -> Reading:
-    """The likeliest damage rule, under the choice rule that spans the other two."""
+def _working_mechanism(book: Spellbook, part: Evidence) -> BookReading:
+    """Fit each listed damage rule under a book, and keep the likeliest.
+
+    The choice is weighted, since that includes uniform choice and comes near choice of the best.
+    """
     hypotheses = (Hypothesis(damage, "weighted", "weighted") for damage in DAMAGE_RULES)
     fits = [fit_hypothesis(hypothesis, book, part, {}) for hypothesis in hypotheses]
-    return Reading(book, max(fits, key=lambda fit: fit.log_likelihood))
+    return BookReading(book, max(fits, key=lambda fit: fit.log_likelihood))
 
 
-def _refitted(book: Spellbook, fit: HypothesisFit, part: Evidence) -> Reading:
-    return Reading(book, fit_hypothesis(fit.hypothesis, book, part, fit.estimates))
+def _refitted(book: Spellbook, fit: HypothesisFit, part: Evidence) -> BookReading:
+    """Fit the same hypothesis under another book or to other duels, from where `fit` ended."""
+    return BookReading(book, fit_hypothesis(fit.hypothesis, book, part, fit.estimates))
 
 
-def _plausible(readings: list[Reading]) -> list[Reading]:
+def _plausible(readings: list[BookReading]) -> list[BookReading]:
+    """The distinct readings that are not far behind the best one, likeliest first."""
     readings = sorted(readings, key=lambda reading: -reading.fit.log_likelihood)
-    distinct: dict[object, Reading] = {}
+    distinct: dict[object, BookReading] = {}
     for reading in readings:
         if reading.fit.log_likelihood > readings[0].fit.log_likelihood - PLAUSIBLE:
             distinct.setdefault(identity(reading.book), reading)
     return list(distinct.values())
 
 
-def _close_neighbours(reading: Reading, parts: list[Evidence]) -> list[Spellbook]:
+def _close_neighbours(reading: BookReading, parts: list[Evidence]) -> list[Spellbook]:
     """The neighbours that come near this reading by the approximate solver, likeliest first."""
     rules, total = reading.fit.rules, reading.fit.estimates["total"]
 

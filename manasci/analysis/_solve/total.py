@@ -34,6 +34,7 @@ def sums_over_the_total(log: pd.DataFrame, fit: HypothesisFit) -> pd.Series:
 
 
 def _highest_total(fit: HypothesisFit) -> float:
+    """The upper end of the total's 99.9% interval, or the total itself if it was fixed."""
     if "total" not in fit.hypothesis._free:
         return fit.estimates["total"]
     return fit.intervals(0.999).loc["total", "high"]

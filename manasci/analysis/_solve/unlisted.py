@@ -8,7 +8,7 @@ from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._solve.listed import CheckedMechanism
 from manasci.analysis._solve.rereading import read_under_curves
-from manasci.analysis._solve.spellbook import Reading, local_search
+from manasci.analysis._solve.spellbook import BookReading, local_search
 from manasci.analysis._tuning import MOST_CURVE_FITS
 from manasci.duel import Spellbook
 from manasci.inference import Lead
@@ -30,7 +30,7 @@ class SettledCurves:
     fit: HypothesisFit
     evidence: Evidence
     corrected: Evidence
-    rivals: list[Reading]
+    rivals: list[BookReading]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def settle_curves(evidence: Evidence, book: Spellbook) -> SettledCurves:
     for passes_left in reversed(range(MOST_CURVE_FITS)):
         book = reading.book
         fit, corrected = settled(reading.fit, book, evidence)
-        reading, *_ = nearby = local_search(Reading(book, fit), corrected.parts)
+        reading, *_ = nearby = local_search(BookReading(book, fit), corrected.parts)
         if reading.book == book or not passes_left:
             break
     return SettledCurves(book, fit, evidence, corrected, [r for r in nearby if r.book != book])

@@ -61,6 +61,7 @@ def _about_rules(tied: Sequence[HypothesisFit]) -> list[str]:
 
 
 def _choice_in_effect(fit: HypothesisFit, role: str) -> str:
+    """The name of a fit's choice rule, or that of a simpler rule which it closely matches."""
     name = fit.hypothesis._names[f"{role}_choice"]
     if name != "weighted" or f"{role}_exponent" not in fit.hypothesis._free:
         return name
@@ -74,7 +75,8 @@ def _about_parameters(
     """The parameters that this fit leaves loose, with their range under any tied mechanism."""
     own = fit.intervals()
     widths = {name: width for name, width in SETTLED_WIDTH.items() if name in own.index}
-    if "health" in own.index and not fit.hypothesis._has_curves:  # Theirs has no set scale.
+    # Under curves, health has no fixed scale.
+    if "health" in own.index and not fit.hypothesis._has_curves:
         widths["health"] = own.loc["health", "low"] * (SETTLED_HEALTH_RATIO - 1)
     if not has_total:
         widths.pop("total", None)

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from manasci._numbers import Array
 from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._solve.listed import RankedMechanisms
-from manasci.analysis._solve.spellbook import Reading
+from manasci.analysis._solve.spellbook import BookReading
 from manasci.analysis._tuning import PARAMETER_DRAWS, WORTH_FINISHING
 from manasci.duel import Spellbook
 
@@ -18,7 +18,11 @@ _TAIL = 0.025
 
 @dataclass(frozen=True, eq=False)
 class WeightedModels:
-    """`fits` holds the `tied` mechanisms, and then a fit under each of the `rival_books`."""
+    """The models that a forecast averages over.
+
+    `fits` holds the `tied` mechanisms, and then one fit under each of the `rival_books`. `weights`
+    has a weight for each fit, and they add up to 1.
+    """
 
     fits: list[HypothesisFit]
     weights: Array
@@ -48,9 +52,13 @@ def weigh(ranked: RankedMechanisms) -> WeightedModels:
 
 
 def with_rival_books(
-    fit: HypothesisFit, rivals: list[Reading], mark: HypothesisFit
+    fit: HypothesisFit, rivals: list[BookReading], mark: HypothesisFit
 ) -> WeightedModels:
-    """The rivals are weighed against `mark`, which has their rules."""
+    """Weigh one fit against the readings that have other spellbooks.
+
+    Each rival's likelihood is compared with that of `mark`. That is the fit which has the same
+    rules as the rivals, but the spellbook of `fit`.
+    """
     weights = softmax([0, *(rival.fit.log_likelihood - mark.log_likelihood for rival in rivals)])
     return WeightedModels([fit, *(r.fit for r in rivals)], weights, [fit], [r.book for r in rivals])
 

@@ -1,8 +1,9 @@
-"""Allowances for what a fit's own intervals leave out.
+"""Widens intervals, to allow for what a fit's own intervals leave out.
 
-On a short log the choice among so many models looks surer than it is, and a spline only comes near
-a rule. Both constants are empirical, and docs/results.md gives the studies that test them.
-`duels` is the number that count, in which no day has more than its share: see `duels_by_day`.
+On a short log, the choice among many models looks surer than it is. A spline also only comes near
+the true rule. docs/results.md gives the studies that test the allowances for both.
+
+Here `duels` is the number of duels that count, which `duels_by_day` limits for each day.
 """
 
 import numpy as np
@@ -18,7 +19,10 @@ _BOUNDS |= dict.fromkeys(["attack_exponent", "defense_exponent", "armour"], (0, 
 
 
 def widened_chances(loadouts: pd.DataFrame, duels: int, error: float = 0) -> pd.DataFrame:
-    """The forecast, with `low` and `high` moved outwards. `error` is the model's, in log-odds."""
+    """The forecast, with `low` and `high` moved outwards.
+
+    `error` is the standard deviation of the model's own error, in log-odds.
+    """
     odds = logit(loadouts[["win_probability", "low", "high"]].clip(1e-9, 1 - 1e-9))
     if error:
         for end, sign in ("low", -1), ("high", 1):
@@ -30,14 +34,17 @@ def widened_chances(loadouts: pd.DataFrame, duels: int, error: float = 0) -> pd.
 
 
 def taking_in(loadouts: pd.DataFrame, change: Array, error: Array) -> pd.DataFrame:
-    """The forecast, with intervals that also span another's, which differs by so many log-odds."""
+    """The forecast, with each interval stretched to include that of a second forecast.
+
+    The second forecast's log-odds are larger by `change`, and have the standard error `error`.
+    """
     centre = logit(loadouts["win_probability"]) + change
     low, high = expit(centre - 1.96 * error), expit(centre + 1.96 * error)
     return loadouts.assign(low=np.fmin(low, loadouts["low"]), high=np.fmax(high, loadouts["high"]))
 
 
 def widened_parameters(intervals: pd.DataFrame, duels: int) -> pd.DataFrame:
-    """The same for the built-in parameters. Health is widened on a log scale."""
+    """The built-in parameters' intervals, moved outwards. Health is widened on a log scale."""
     table = intervals.copy()
     for name in table.index:
         if name in _BOUNDS:
@@ -51,6 +58,7 @@ def widened_parameters(intervals: pd.DataFrame, duels: int) -> pd.DataFrame:
 
 
 def _widened(table: pd.DataFrame, centre: str, duels: int) -> pd.DataFrame:
+    """Move `low` and `high` away from the column `centre`. A shorter log moves them further."""
     factor = 1 + min(DUELS_THAT_DOUBLE / duels, 1)
     reach = table[["low", "high"]].sub(table[centre], axis=0)
     return (factor * reach).add(table[centre], axis=0)

@@ -19,7 +19,10 @@ _ARITHMETIC = {np.add, np.subtract, np.negative}
 
 
 class Split(BaseException):
-    """The cases part ways, by `labels`. A rule's own `except Exception` must not catch this."""
+    """Raised when the cases of a batch disagree. Cases with equal `labels` agree.
+
+    It is not an `Exception`, so that a user's own `except Exception` does not catch it.
+    """
 
     def __init__(self, labels: Array) -> None:
         self.labels = labels
@@ -116,7 +119,7 @@ class Batch(NDArrayOperatorsMixin):
 
 
 def _common(cases: Array) -> Any:
-    """The one plain number that all the cases hold."""
+    """The one number that all the cases hold. If they differ, this raises `Split`."""
     if cases.ndim != 1:
         raise TypeError("This needs one number, and not an array.")
     if (cases != cases[0]).any():
@@ -129,6 +132,7 @@ def _with_case_axis(value: Any) -> Array:
 
 
 def _plain(value: Any) -> Any:
+    """The same arguments, with each batch replaced by the number that its cases share."""
     if isinstance(value, list | tuple):
         return type(value)(map(_plain, value))
     if isinstance(value, dict):

@@ -54,7 +54,10 @@ class CustomDice(Dice):
 
 
 def listed_outcomes(answer: Any) -> list[Any]:
-    """A value or a distribution, as value, chance, value, chance, ... It is NaN if malformed."""
+    """Flatten a function's answer to the list [value, chance, value, chance, ...].
+
+    A single value has a chance of 1. An answer in any other form gives the value NaN.
+    """
     if isinstance(answer, int | float) or not isinstance(answer, Mapping | list | tuple):
         return [answer, 1]
     numbers: list[Any] = []

@@ -53,7 +53,7 @@ class UserFunction:
         return InputError(f"The {self.role} rule {self.name} {problem}")
 
     def remembered(self, key: Any, make: Callable[[], Any]) -> Any:
-        """What `make` gave for one of the last few keys, within the present `caching` block."""
+        """What `make` gives for a key. The last few are kept until the `caching` block ends."""
         with caching() as cache, self._lock:
             tables = cache.tables.setdefault(self, {})
             tables[key] = kept = tables.pop(key) if key in tables else make()
@@ -62,10 +62,13 @@ class UserFunction:
         return kept
 
     def answers(self, ask: Ask, arguments: Mapping[str, Array]) -> Array:
-        """The numbers in each case's answer, down a column that is padded with zeros.
+        """Call the function on every case, and give the numbers of each answer as a column.
 
-        Cases run along the arguments' last axis. The answer for one case alone is the definition:
-        a sample is asked that way, twice, and batches are used only if they agree with it.
+        The cases run along the arguments' last axis. A short answer is padded with zeros.
+
+        The function is defined by its answer to one case at a time. So a sample of the cases is
+        asked in that way, twice. The answers from batches are used only if they agree with that
+        sample.
         """
         count = next(iter(arguments.values())).shape[-1]
         if not count:
@@ -92,13 +95,19 @@ class UserFunction:
         return answers
 
     def _note_ufuncs(self, ask: Ask, sampled: Mapping[str, Array]) -> None:
-        """Batches of one case never split, so they go where a larger one may not."""
+        """Record which NumPy operations the function uses, by running it on batches of one case.
+
+        Such a batch never splits, so it reaches code that a larger batch might not.
+        """
         for row in range(CHECKS):
             with suppress(Exception):  # If the fault is the function's own, it will show again.
                 ask(*(Batch(c, self._ufuncs) for c in _picked(sampled, [row]).values()))
 
     def _refuse_draws(self, ask: Ask, arguments: Mapping[str, Array], count: int) -> None:
-        """Another thread may have moved a generator, so look for a case that does so every time."""
+        """Raise an error if it was this function that drew from a shared random generator.
+
+        Another thread may have drawn instead. So this looks for a case that draws every time.
+        """
 
         def draws(row: int) -> bool:
             before = _generators()
@@ -113,6 +122,7 @@ class UserFunction:
             raise self._random("draws random numbers")
 
     def _in_batches(self, ask: Ask, arguments: Mapping[str, Array], count: int) -> Array:
+        """Ask about all the cases at once. Where they split, ask about each group in turn."""
         waiting, leftovers, parts = [np.arange(count)], [], []
         while waiting:
             rows = waiting.pop()
@@ -139,6 +149,7 @@ class UserFunction:
         return answers
 
     def _one_at_a_time(self, ask: Ask, arguments: Mapping[str, Array]) -> Array:
+        """Ask about each case alone, with plain numbers."""
         # `~` means "not" to NumPy, but gives -2 for Python's own True.
         needs_numpy = np.invert in self._ufuncs
         columns = [
@@ -161,7 +172,10 @@ class UserFunction:
     def _with_numpy_numbers(
         self, ask: Ask, names: Mapping[str, Any], case: tuple[Any, ...], error: Exception
     ) -> Sequence[Any]:
-        """A second try, for a function that uses arrays' methods or counts on 1 / 0 being inf."""
+        """Ask again with NumPy's numbers, about a case that failed with Python's own.
+
+        The function may use the methods of arrays, or may expect 1 / 0 to be infinite.
+        """
         try:
             return ask(*(np.asarray(value)[()] for value in case))
         except Exception:
@@ -202,7 +216,10 @@ def _another_thread_draws() -> bool:
 
 
 def _spread(size: int, count: int) -> Array:
-    """Places among `count`. Multiples of the golden ratio never fall into step with a grid."""
+    """`size` positions that are spread evenly over `count` cases.
+
+    They are multiples of the golden ratio, so they never line up with a grid of cases.
+    """
     return (np.arange(size) * 0.6180339887 % 1 * count).astype(int)
 
 
@@ -223,6 +240,7 @@ def _cases(number: Any) -> Any:
 
 
 def _groups(rows: Array, labels: Array) -> list[Array]:
+    """Split the rows by their labels, unless the groups would be too small to be worth batching."""
     if labels.dtype == bool:
         return [rows[labels], rows[~labels]]
     order = np.argsort(labels, kind="stable")

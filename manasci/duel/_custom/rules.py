@@ -88,7 +88,10 @@ class CustomRule(Rule):
             return self._user, self._frozen_values, cache
 
     def _answers(self, read: Callable[[Any], Any], facts: Mapping[str, Any]) -> Array:
-        """The numbers that `read` finds in each answer, on a new first axis."""
+        """Call the function on every case of the `facts`, which are broadcast together.
+
+        `read` turns one answer into a list of numbers. Those lie along the result's first axis.
+        """
         used = self._signature.facts.values()
         arrays = np.broadcast_arrays(*(facts[name] for name in used))
         call = self._signature.bind(self._values)
@@ -128,6 +131,7 @@ class CustomChoice(CustomRule, ChoiceRule):
         return np.reshape(mixed, powers.shape)
 
     def _tabulate(self, powers: Array) -> Array:
+        """Ask the function about each column of whole powers, and give a row of chances."""
         call = self._signature.bind(self._values)
 
         def ask(options: Any) -> list[Any]:

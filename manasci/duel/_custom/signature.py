@@ -47,6 +47,7 @@ class Signature:
 
 
 def _blow_facts(user: UserFunction, required: list[str], optional: list[str]) -> dict[str, str]:
+    """Match a damage function's arguments to the facts of a blow."""
     spelt = {name: name.replace("defence", "defense") for name in required + optional}
     facts = {n: f for n, f in spelt.items() if n in required or f in BLOW or f in _SHORT_ROLLS}
     # Only as a pair: beside `defense_power`, `attack` could as well be a power as a roll.
@@ -61,6 +62,7 @@ def _blow_facts(user: UserFunction, required: list[str], optional: list[str]) ->
 
 
 def _spell_facts(user: UserFunction, required: list[str], optional: list[str]) -> dict[str, str]:
+    """Match a power function's arguments to the facts of a spell."""
     names = required + [name for name in optional if name in SPELL]
     if not names or not set(names) <= set(SPELL):
         raise user.error(
@@ -72,6 +74,7 @@ def _spell_facts(user: UserFunction, required: list[str], optional: list[str]) -
 
 
 def _one_fact(user: UserFunction, required: list[str], optional: list[str]) -> dict[str, str]:
+    """Find the one argument of a choice function, or of a function for dice."""
     fact = "powers" if user.role == "choice" else "power"
     names = required or optional[:1]
     if len(names) != 1:

@@ -12,7 +12,11 @@ _BASE = 1 << 20
 
 
 class Memo:
-    """A growing table, padded with zeros. `compute` gives a row for each column of powers."""
+    """A table that grows as new powers are looked up.
+
+    `compute` takes columns of whole powers, and gives a row for each. Short rows are padded with
+    zeros.
+    """
 
     def __init__(self, compute: Callable[[Array], Array]) -> None:
         self._compute = compute
@@ -22,7 +26,10 @@ class Memo:
         self._lock = threading.Lock()
 
     def look_up(self, powers: Array) -> tuple[Array, Array]:
-        """For each column of `powers`, its row in a table of just the rows needed; and that."""
+        """Find the result for each column of `powers`, computing any that are new.
+
+        It returns each column's row number, and a table that holds only the rows that are needed.
+        """
         distinct, index = _distinct_columns(powers)
         keys = _BASE ** np.arange(len(powers), dtype=np.int64)[::-1] @ distinct
         with self._lock:

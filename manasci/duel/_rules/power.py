@@ -37,6 +37,7 @@ class PowerRule(Rule, ABC):
         """
 
     def _powers(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+        """As `combine`, but a power that is too large to solve is refused."""
         powers = self.combine(first, second, spell, book)
         if (most := np.asarray(powers).max(initial=0)) > MAX_POWER:
             raise InputError(

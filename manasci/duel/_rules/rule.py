@@ -94,12 +94,13 @@ class Rule:
 
     @property
     def _identity(self) -> tuple[Any, ...]:
+        """What must be equal for two rules of one class to be equal."""
         # A parameter left to be fitted differs from the same value held fixed.
         return *self.settings.values(), repr(self.parameters)
 
     @property
     def _cache_key(self) -> Any:
-        """Equal only for rules that are sure to give the same answers."""
+        """A key that is equal for two rules only if they are sure to give the same answers."""
         return self
 
 

@@ -1,4 +1,7 @@
-"""Rules that are one vectorised function of a power or a margin, and so as fast as the built-in."""
+"""Bases for rules that are one NumPy function of a power or of a margin.
+
+Such rules are as quick as the ready-made ones. The curves and their formulas build on them.
+"""
 
 from abc import abstractmethod
 

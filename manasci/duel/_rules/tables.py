@@ -40,7 +40,7 @@ def _tables_of(rule: TabulatedDamage) -> "DamageTables":
 
 
 class DamageTables:
-    """The damage of one rule, which depends only on the parts of a blow that it `uses`."""
+    """The tabulated damage of one rule. `uses` names the parts of `BLOW` that the rule reads."""
 
     def __init__(self, rule: DamageRule, uses: Collection[str]) -> None:
         self._rule = rule
@@ -82,7 +82,10 @@ class DamageTables:
         return (table @ np.column_stack([damage > 0, damage, damage**2]))[rows]
 
     def _moments_up_to(self, attack: int, defense: int) -> Array:
-        """The moments at every pair of powers, which is far less work than the distributions."""
+        """A grid of the moments at every pair of whole powers, up to at least these two.
+
+        This is far less work than the whole distributions. It serves a rule that reads no powers.
+        """
         with self._lock:
             _, height, width = self._moment_grid.shape
             if attack >= height or defense >= width:
@@ -102,7 +105,8 @@ class DamageTables:
     def _tabulate(self, powers: Array) -> Array:
         """The distribution of damage for each column of (attack, defense) powers.
 
-        One side's powers are taken one at a time, and all of the other's that go with it at once.
+        It loops over the powers of one side, the `outer` one. For each, it handles all the powers
+        of the other side at once.
         """
         outer = int(self._uses_power == [False, True])
         inner = 1 - outer
@@ -152,7 +156,7 @@ class DamageTables:
     def _grid(
         self, outer: int, own: Array, other: Array, own_power: int, other_power: Array | int
     ) -> Branches:
-        """The branches for each of one side's rolls, down, and each of the other's, across."""
+        """The rule's `Branches` on a grid of rolls. Side `outer` has the rows, which are `own`."""
         self._refuse_too_many(len(own), len(other))
         rolls, powers = [own[:, None], other], [np.asarray(own_power), np.asarray(other_power)]
         blow = [*rolls[::-1], *powers[::-1]] if outer else [*rolls, *powers]
@@ -171,13 +175,13 @@ class DamageTables:
 
 
 def _support(values: Any) -> slice:
-    """From the first value that is not zero to the last."""
+    """The slice from the first value that is not zero to the last."""
     places = np.flatnonzero(values)
     return slice(places[0], places[-1] + 1)
 
 
 def _tally(grid: Branches, weights: Array, row: Array, rows: int) -> Array:
-    """Distributions of damage, where each column of the grid counts towards its `row`."""
+    """Add up a grid's damage into `rows` distributions. `row` says where each column goes."""
     width = int(max(damage.max() for damage, _ in grid)) + 2
     counts = np.zeros(rows * width)
     for damage, chance in grid:

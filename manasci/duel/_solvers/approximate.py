@@ -45,7 +45,7 @@ class ApproximateRace(NamedTuple):
 
 
 class _Blows(NamedTuple):
-    """One blow of each stream, in arrays of shape (sides, duels). Health plays no part."""
+    """What one blow of each stream deals, in arrays of shape (sides, duels)."""
 
     hit: Array  # The chance of a hit.
     per_damage: Array  # One over the mean damage of a hit.
@@ -74,6 +74,7 @@ def approximate_race(duels: Duels, rules: Rules) -> ApproximateRace:
 
 
 def _remembered_blows(duels: Duels, rules: Rules, blocks: list[tuple[int, int]]) -> list[_Blows]:
+    """The blows of each block of duels. Health does not affect them, so they are often reused."""
     parts = rules.power, rules.damage, rules.attack_choice, rules.defense_choice
     key = rules.shared, rules.opposed, *(part._cache_key for part in parts)
     known = duels._cache.get("blows", ())
@@ -93,12 +94,14 @@ def _blows(duels: Duels, rules: Rules, start: int, stop: int) -> _Blows:
 
 
 def blows_of(hit: Array, mean: Array, square: Array) -> _Blows:
+    """Describe a blow by its hits, given its chance to hit, mean damage and mean square."""
     hit = hit.clip(_NEVER, 1)
     per_damage = hit / np.maximum(mean, hit)  # A hit deals 1 or more.
     return _Blows(hit, per_damage, np.maximum(square / hit * per_damage**2 - 1, 0))
 
 
 def race_of(blows: _Blows, rules: Rules) -> ApproximateRace:
+    """Compare the two sides' lethal rounds, treating each as log-normal."""
     hit, per_damage, spread = blows
     target_health = np.array(rules.healths[::-1], dtype=float)[:, None]
     # The renewal theorem gives the mean and variance of the hits needed. Its constant terms,

@@ -114,6 +114,7 @@ def block_edges(count: int, most: int = BLOCK) -> list[int]:
 
 
 def thread_count() -> int:
+    """How many threads to use: `OMP_NUM_THREADS` if it is set, and otherwise one for each core."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     return min(int(asked) if asked.isdecimal() and int(asked) else _cores(), MAX_THREADS)
 
@@ -131,6 +132,7 @@ def _thread_pools() -> ThreadpoolController:
 def _solve_block(
     starts: Array, paired: Pairings, rules: Rules, contour: Contour, out: Race
 ) -> None:
+    """Solve one block of duels, and write the results into `out`."""
     mixture, table = _damage_mixture(starts, paired, rules, contour)
     kernel = np.ascontiguousarray(table[:, : 2 * contour.points])
     bounds = mixture @ table[:, 2 * contour.points :]
@@ -166,7 +168,10 @@ def _solve_block(
 
 
 def _chunks(blows: Array, first: int, last: int, points: int) -> Iterator[tuple[int, int]]:
-    """Runs of duels whose powers fit in the processor's cache. `blows` rises along them."""
+    """Cut the duels from `first` to `last` into runs that fit in the processor's cache.
+
+    `blows` says how many blows each duel needs, and must be in rising order.
+    """
     while first < last:
         width, height = strides(blows[first])
         room = max(8, CHUNK_CELLS // (2 * max(points, 32) * (width + height)))

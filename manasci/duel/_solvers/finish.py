@@ -15,7 +15,7 @@ _LARGEST_LOG = 600  # The log of the largest float is 709.
 
 
 def race_by_rounds(survival: Array) -> tuple[Array, Array]:
-    """For curves that count every round."""
+    """The chances that A is earlier and that the two tie, from curves that count every round."""
     a, b = survival[0::2], survival[1::2]
     # Sums over rounds of a product of survivals, each taken before or after that round.
     after = np.vecdot(a, b)
@@ -26,11 +26,12 @@ def race_by_rounds(survival: Array) -> tuple[Array, Array]:
 
 
 def race_by_hits(survival: Array, a: Array, b: Array) -> tuple[Array, Array]:
-    """For curves that count only hits, which land with chances `a` and `b`. Misses cost nothing.
+    """The same two chances, from curves that count only hits. `a` and `b` are the chances to hit.
 
-    Leave out the rounds in which both miss. The chance that the duel ever stands at i hits by A
-    and j by B is then the sum over k of Binomial(k; i, 1 - only_a) * Binomial(k; j, 1 - only_b),
-    so each side's curve can be summed over its own hits separately.
+    The work does not grow with the number of misses. Leave out the rounds in which both miss. The
+    chance that the duel ever stands at i hits by A and j by B is then the sum over k of Binomial(k;
+    i, 1 - only_a) * Binomial(k; j, 1 - only_b). So each side's curve can be summed over its own
+    hits separately.
     """
     either = a + b - a * b
     only_a, only_b, both = a * (1 - b) / either, b * (1 - a) / either, a * (b / either)
@@ -59,7 +60,10 @@ def _thinned(curves: Array, drop: Array) -> Array:
 
 
 def _thinned_by_horner(curves: Array, drop: Array) -> Array:
-    """The same, as the coefficients of a polynomial in drop + (1 - drop) z. It never overflows."""
+    """As `_thinned`, but slower, and it never overflows.
+
+    The sums are the coefficients of a polynomial in drop + (1 - drop) z, found by Horner's rule.
+    """
     thinned = np.zeros_like(curves)
     for done, count in enumerate(reversed(range(curves.shape[1]))):
         kept = thinned[:, :done] * (1 - drop)

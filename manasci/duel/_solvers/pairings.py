@@ -52,7 +52,7 @@ class Casts(NamedTuple):
 
 @dataclass(frozen=True)
 class PairingLayout:
-    """What depends on the spells alone, so that a fit works it out once."""
+    """Which pairings a block of duels has. Only the spells decide it, so it is made once."""
 
     streams: int
     groups: list[Group]
@@ -112,12 +112,14 @@ def pairings(duels: Duels, rules: Rules, start: int, stop: int) -> tuple[Pairing
 
 
 def layout_of(duels: Duels, start: int, stop: int) -> PairingLayout:
+    """The layout of the duels from `start` up to `stop`, which the duels remember."""
     if (start, stop) not in duels._cache:
         duels._cache[start, stop] = _lay_out(duels._spells[start:stop], duels.book)
     return duels._cache[start, stop]
 
 
 def _paired(layout: PairingLayout, rules: Rules, attack: Array, defense: Array) -> Pairings:
+    """The pairings, from the power of each attack and that of the defense in each pairing."""
     chance, attack_die = np.ones(layout.size), np.empty(layout.size)
     for _, shape, attacks, rows in layout.groups:
         options = attack[attacks].reshape(shape[1:])
@@ -132,13 +134,17 @@ def _paired(layout: PairingLayout, rules: Rules, attack: Array, defense: Array) 
 
 
 def sorted_pairings(duels: Duels, rules: Rules, start: int, stop: int) -> tuple[Array, Pairings]:
-    """The same by stream: stream s owns those from starts[s] up to starts[s + 1]."""
+    """The pairings in order of stream, after an array that says where each stream starts.
+
+    Stream s owns the pairings from starts[s] up to starts[s + 1].
+    """
     layout, paired = pairings(duels, rules, start, stop)
     order, starts = layout.by_stream
     return starts, Pairings(*(column.take(order) for column in paired))
 
 
 def _lay_out(spells: Array, book: Spellbook) -> PairingLayout:
+    """Group the streams by their numbers of attacks and defenses, and list each group's casts."""
     kinds, elements, relations = _book_tables(book)
     loadouts = spells.reshape(-1, LOADOUT_SIZE).astype(np.intp)
     held = kinds.take(loadouts)

@@ -25,6 +25,7 @@ Option = tuple[Spell | None, float, float]  # A spell, its power, and the chance
 def attack_options(
     spells: Sequence[Spell], mana: Mana, book: Spellbook, rules: Rules
 ) -> list[tuple[Spell, float, float]]:
+    """Each attack among these spells, with its power and the chance that it is chosen."""
     attacks = of_kind(spells, "attack")
     powers = [attack_power(attack, mana, book, rules) for attack in attacks]
     chances = rules.attack_choice.chances(powers) if attacks else np.empty(0)
@@ -34,6 +35,7 @@ def attack_options(
 def defense_options(
     spells: Sequence[Spell], attack: Spell, mana: Mana, book: Spellbook, rules: Rules
 ) -> list[Option]:
+    """Each defense among these spells, with its power against one attack and its chance."""
     defenses = of_kind(spells, "defense")
     if not defenses:
         return [(None, 0, 1)]
@@ -131,6 +133,7 @@ def _one_blow(rule: DamageRule, attack: float, defense: float) -> Array:
 
 
 def _over_all_rolls(rule: DamageRule, attack: int, defense: int) -> Array:
+    """The distribution of damage at two whole powers."""
     attack_chances, defense_chances = rule._dice.chances(attack), rule._dice.chances(defense)
     rolls = np.flatnonzero(attack_chances)[:, None], np.flatnonzero(defense_chances)
     if rolls[0].size * rolls[1].size > MAX_ROLLS:
@@ -163,5 +166,6 @@ def _survival(damage: Array, health: float) -> Iterator[float]:
 
 
 def _neighbours(power: float) -> list[tuple[int, float]]:
+    """The whole powers that a power may round to, each with its chance."""
     low = math.floor(power)
     return [(low, 1)] if power == low else [(low, low + 1 - power), (low + 1, power - low)]

@@ -66,6 +66,7 @@ def dice_from(seed: int) -> np.random.RandomState:
 def _fight(
     duels: Duels, rules: Rules, random: np.random.RandomState, winners: Array, health_left: Array
 ) -> None:
+    """Fight a block of duels, and write the results into `winners` and `health_left`."""
     starts, paired = sorted_pairings(duels, rules, 0, len(duels))
     thresholds = _thresholds(starts, paired.chance)
     armed = np.diff(starts) > 0
@@ -116,7 +117,10 @@ def strike(
 
 
 def _thresholds(starts: Array, chance: Array) -> Array:
-    """Each stream's cumulative chances, without the last: a draw past k of them picks pairing k."""
+    """Each stream's cumulative chances of its pairings, without the last.
+
+    A uniform draw that passes k of them picks the stream's pairing k.
+    """
     counts = np.diff(starts)
     places = np.arange(max(counts.max() - 1, 0))
     inside = places < counts[:, None] - 1

@@ -33,7 +33,11 @@ class Contour:
         self._tilts = np.outer(_TILTS, np.ceil(healths) / self.levels)
 
     def payoff(self, damage: Array) -> Array:
-        """z ** damage - 1 at the points, as pairs of reals, and at Chernoff's; then 1 for a hit."""
+        """For each whole damage, a row of the values whose means the solver needs.
+
+        The row starts with z ** damage - 1 at each point of the circle, as pairs of real numbers.
+        The same follows at each point of Chernoff's bound. The last value is 1 for a hit.
+        """
         return self._payoffs[np.minimum(damage, self.levels)]
 
     def rounds_needed(self, bounds: Array) -> Array:
@@ -83,7 +87,10 @@ class Contour:
 
 
 def strides(blows: int) -> tuple[int, int]:
-    """Both are multiples of 4, at which BLAS multiplies small matrices twice as fast."""
+    """The numbers of short and of long strides, whose product is at least `blows`.
+
+    Both are multiples of 4, at which BLAS multiplies small matrices twice as fast.
+    """
     width = 4 if blows <= 48 else 8 if blows <= 192 else 16
     return width, 4 * math.ceil(blows / (4 * width))
 
@@ -94,7 +101,10 @@ def _decay(less_one: Array) -> Array:
 
 @lru_cache(maxsize=4)
 def _tables(levels: int, points: int, tolerance: float) -> tuple[Array, Array]:
-    """z ** -k, and the payoffs. The points are the circle's upper half; the lower mirrors it."""
+    """A table of z ** -k, and one of `Contour.payoff` for every damage.
+
+    The points are on the upper half of the circle only, since the lower half mirrors it.
+    """
     k = np.arange(levels)[:, None]
     angles = k * (2 * np.arange(points) + 1) % (4 * points) * (np.pi / (2 * points))
     powers = tolerance ** (k / (2 * points)) * np.exp(1j * angles)
