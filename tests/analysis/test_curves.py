@@ -17,6 +17,7 @@ from manasci.analysis._curves.bends import listed_bends
 from manasci.analysis._curves.curves import _roundest
 from manasci.analysis._curves.fitting import _with_jumps, _with_steps, first_fit
 from manasci.analysis._curves.formula_rules import formula_rule
+from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.forecast import todays_duels
 from manasci.analysis._solve.widening import taking_in
 from manasci.inference import Parameter
@@ -190,7 +191,9 @@ def test_power_gets_jumps_only_where_they_predict_better(found):
 @pytest.mark.slow
 def test_curves_that_misfit_get_no_formula():
     log = generate(duels=2000, variant=world_with(health_b=170))
-    curves = fit_curves(Lab(log, PUBLISHED.book))
+    said = []
+    curves = fit_curves(Lab(log, PUBLISHED.book), progress=said.append)
+    assert [message.split()[0] for message in said] == ["Fitting", "Testing"]
     assert not curves.diagnosis.fits and not curves.code
     assert str(curves).startswith("The curves fail the tests")
 
@@ -242,3 +245,12 @@ def test_every_formula_pastes_as_the_rule_that_was_fitted(role):
 )
 def test_a_constant_has_no_more_digits_than_the_log_supports(interval, shown):
     assert _roundest(*interval) == pytest.approx(shown)
+
+
+def test_duels_with_a_correction_still_give_exact_chances_when_asked():
+    plain = Evidence.of(generate(duels=100), PUBLISHED.book)
+    rough, truth = plain.approximate().rows, (PUBLISHED.book, PUBLISHED.rules, PUBLISHED.total)
+    exact = plain.rows.chances_to_fit(*truth)
+    assert np.array_equal(rough.exact_chances(*truth), exact)
+    assert not np.allclose(rough.chances_to_fit(*truth), exact)
+    assert plain.corrected(*truth).rows[10:].chances_to_fit(*truth) == pytest.approx(exact[10:])

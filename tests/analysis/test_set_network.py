@@ -80,7 +80,9 @@ def test_the_seats_and_the_charts_twelve_symmetries_change_nothing():
 @pytest.mark.slow
 def test_it_reads_the_chart_and_finds_good_spells_in_a_world_with_other_names():
     world = variant(7)
-    model = fit_set_network(generate(duels=10_000, seed=3, variant=world))
+    said = []
+    model = fit_set_network(generate(duels=10_000, seed=3, variant=world), progress=said.append)
+    assert said[-1] == "Training the set network on 10,000 duels"
     pick = model.win_rates(world.scenario, world.book.loadouts(mixed_only=True)).idxmax()
     assert score(pick, world).gap < 0.015
     fresh = generate(duels=500, seed=4, variant=world)

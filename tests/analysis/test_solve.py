@@ -5,11 +5,8 @@ import numpy as np
 import pytest
 
 from manasci import InputError, duel, solve
-from manasci.analysis import find_spells
-from manasci.analysis._chart.pooled import pooled_elements
-from manasci.analysis._log.checks import holdings
+from manasci.analysis import find_spells, guess_spellbooks
 from manasci.puzzle import PUBLISHED, generate, score
-from manasci.puzzle._world import ManaProcess
 from manasci.records import A_SLOTS, B_SLOTS, Scenario
 from manasci.study import mistakes
 
@@ -18,7 +15,7 @@ SLOTS = A_SLOTS + B_SLOTS
 WORLD = replace(
     PUBLISHED,
     rules=replace(PUBLISHED.rules, health=30, opposed=3, shared=0.25),
-    process=ManaProcess((6, 6, 6), ((3, 3),) * 3),
+    process=replace(PUBLISHED.process, pairs=(6, 6, 6), splits=((3, 3),) * 3),
     total=96,
     hidden="earth",
     recorded=("fire", "water", "dark", "air", "light"),
@@ -93,15 +90,10 @@ def test_a_short_log_does_not_trap_the_search_with_the_kinds_swapped():
 
 
 def test_pooling_reads_the_elements_from_a_short_log(log):
-    short, names = log[:1500], list(WORLD.book.names)
-    _, pairs = pooled_elements(
-        short[list(WORLD.recorded)],
-        holdings(short, names),
-        (short["winner"] == "A").to_numpy(),
-        np.isin(names, WORLD.book.defenses),
-    )
-    found = [{"earth" if element == "hidden" else element for element in pair} for pair in pairs]
-    assert found == [set(spell.elements) for spell in WORLD.book.spells]
+    pooled = guess_spellbooks(log[:1500])[-1]  # The pooled guess is the last.
+    for spell in WORLD.book.spells:
+        found = {"earth" if e == "hidden" else e for e in pooled.find(spell.name).elements}
+        assert found == set(spell.elements)
 
 
 def test_a_few_blank_slots_do_not_hide_the_kinds(log):

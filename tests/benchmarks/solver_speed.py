@@ -13,7 +13,7 @@ from icepool import Die, d
 
 import manasci
 from manasci import duel
-from manasci.duel._solvers.fast import race
+from manasci.duel import race
 from manasci.duel._solvers.plain import attack_options, defense_options
 from manasci.puzzle import PUBLISHED
 

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import manasci
 from manasci import InputError, duel
-from manasci.puzzle import PUBLISHED, generate, ranking, read_truth, variant
-from manasci.puzzle._truth import truth_text
+from manasci.puzzle import PUBLISHED, generate, ranking, read_truth, truth_text, variant
 from manasci.records import A_SLOTS, B_SLOTS
 
 
