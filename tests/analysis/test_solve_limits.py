@@ -46,9 +46,9 @@ def test_too_few_days_are_refused_whatever_the_day_column_says(days, message):
 def test_stray_duels_do_not_pass_for_days():
     two_days, strays = log_of_days(PUBLISHED, 2, 900, seed=1), LOG[::20]
     with pytest.raises(InputError, match=r"12 different days .* count as only 3"):
-        solve(pd.concat([two_days, strays[:10]]), TODAY, repeats="separate")
+        solve(pd.concat([two_days, strays[:10]]).drop(columns="day"), TODAY, repeats="separate")
     for log in pd.concat([strays, LOG[1::20]]), pd.concat([two_days, LOG]):
-        assert "few_days" not in kinds(solve(log, TODAY, repeats="separate"))
+        assert "few_days" not in kinds(solve(log.drop(columns="day"), TODAY, repeats="separate"))
 
 
 @pytest.mark.slow
