@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from manasci import puzzle
-from manasci._errors import InputError
+from manasci import InputError, puzzle
 from manasci.analysis import (
     fit_black_box,
     fit_features,
