@@ -17,6 +17,7 @@ from manasci.analysis._curves.bends import listed_bends
 from manasci.analysis._curves.curves import _roundest
 from manasci.analysis._curves.fitting import _with_jumps, _with_steps, first_fit
 from manasci.analysis._curves.formula_rules import formula_rule
+from manasci.analysis._lab.evidence import Evidence
 from manasci.analysis._lab.forecast import todays_duels
 from manasci.analysis._solve.widening import taking_in
 from manasci.inference import Parameter
@@ -118,13 +119,13 @@ def test_bends_point_towards_the_truth_and_their_intervals_hold_it():
     raised = duel.CustomPower(lambda first, second: 50 * ((first + second) / 50) ** 1.3)
     world = world_with(power=raised)
     today = todays_duels(world.book.loadouts(mixed_only=True), world.book, "dark", world.scenario)
-    true = logit(today.predict(world.book, world.rules, world.total, exact=True))
+    true = logit(today.exact_chances(world.book, world.rules, world.total))
     found = []
     for seed in range(6):
         lab = Lab(generate(duels=6000, variant=world, seed=seed), world.book)
         fit = lab._fit(LISTED)
-        listed = logit(today.predict(lab.book, fit.rules, fit.estimates["total"], exact=True))
-        effect = listed_bends(fit, lab.book, lab._evidence).effect_on(today)
+        listed = logit(today.exact_chances(lab.book, fit.rules, fit.estimates["total"]))
+        effect = listed_bends(fit, lab.book, lab._fits.evidence).effect_on(today)
         found.append(np.array([true - listed, *effect])[:, np.abs(true) < 3])
     missed, change, error = np.hstack(found)
     assert np.corrcoef(missed, change)[0, 1] > 0
@@ -168,7 +169,7 @@ def test_a_curve_gets_steps_only_where_they_predict_better(found):
 
     world = world_with(power=duel.CustomPower(doubled_if_close))
     lab = Lab(generate(duels=2500, variant=world), world.book)
-    evidence = lab._evidence.approximate()
+    evidence = lab._fits.evidence.approximate()
     assert with_steps(_with_steps(first_fit(lab.book, evidence), lab.book, evidence)) == {"power"}
     assert not with_steps(found[1].curves.fit)
 
@@ -180,9 +181,9 @@ def test_power_gets_jumps_only_where_they_predict_better(found):
 
     world = world_with(power=duel.CustomPower(in_whole_dozens))
     lab = Lab(generate(duels=10_000, variant=world), world.book)
-    evidence = lab._evidence.approximate()
+    evidence = lab._fits.evidence.approximate()
     power = _with_jumps(first_fit(lab.book, evidence), lab.book, evidence).rules.power
-    at_23, at_24, at_25 = power._combine(np.full(3, 35), np.array([23, 24, 25]), 0, lab.book)
+    at_23, at_24, at_25 = power.combine(np.full(3, 35), np.array([23, 24, 25]), 0, lab.book)
     assert at_24 - at_23 > 2 * abs(at_25 - at_24)
     assert not np.any(found[1].curves.fit.rules.power.jumps)
 
@@ -190,7 +191,9 @@ def test_power_gets_jumps_only_where_they_predict_better(found):
 @pytest.mark.slow
 def test_curves_that_misfit_get_no_formula():
     log = generate(duels=2000, variant=world_with(health_b=170))
-    curves = fit_curves(Lab(log, PUBLISHED.book))
+    said = []
+    curves = fit_curves(Lab(log, PUBLISHED.book), progress=said.append)
+    assert [message.split()[0] for message in said] == ["Fitting", "Testing"]
     assert not curves.diagnosis.fits and not curves.code
     assert str(curves).startswith("The curves fail the tests")
 
@@ -198,7 +201,7 @@ def test_curves_that_misfit_get_no_formula():
 def test_the_score_test_sees_a_bend_and_keeps_its_size():
     def p_value(world, seed):
         lab = Lab(generate(duels=3000, variant=world, seed=seed), PUBLISHED.book)
-        return listed_bends(lab._fit(LISTED), lab.book, lab._evidence).p_value
+        return listed_bends(lab._fit(LISTED), lab.book, lab._fits.evidence).p_value
 
     assert p_value(world_with(power=duel.Larger()), 0) < 1e-10
     usual = [p_value(PUBLISHED, seed) for seed in range(8)]
@@ -210,7 +213,7 @@ def test_the_score_test_sees_that_the_best_spell_is_not_always_cast():
         world = world_with(attack_choice=choice, defense_choice=choice)
         lab = Lab(generate(duels=4000, variant=world), world.book)
         fit = lab._fit(Hypothesis("difference", "best", "best"))
-        return listed_bends(fit, lab.book, lab._evidence).p_value
+        return listed_bends(fit, lab.book, lab._fits.evidence).p_value
 
     assert p_value(duel.CustomChoice(lambda powers: 1 + 3 * (powers == max(powers)))) < 0.001
     assert p_value(duel.Best()) > 0.001
@@ -242,3 +245,12 @@ def test_every_formula_pastes_as_the_rule_that_was_fitted(role):
 )
 def test_a_constant_has_no_more_digits_than_the_log_supports(interval, shown):
     assert _roundest(*interval) == pytest.approx(shown)
+
+
+def test_duels_with_a_correction_still_give_exact_chances_when_asked():
+    plain = Evidence.of(generate(duels=100), PUBLISHED.book)
+    rough, truth = plain.approximate().rows, (PUBLISHED.book, PUBLISHED.rules, PUBLISHED.total)
+    exact = plain.rows.chances_to_fit(*truth)
+    assert np.array_equal(rough.exact_chances(*truth), exact)
+    assert not np.allclose(rough.chances_to_fit(*truth), exact)
+    assert plain.corrected(*truth).rows[10:].chances_to_fit(*truth) == pytest.approx(exact[10:])

@@ -11,9 +11,8 @@ import numpy as np
 import pandas as pd
 
 from manasci._numbers import Array, seeded
-from manasci.analysis._hidden import HIDDEN, Pairs, matchings
-
-_STARTS = 6  # For each way of opposing the elements.
+from manasci.analysis._log.hidden import HIDDEN, Pairs, matchings
+from manasci.analysis._tuning import POOLED_STARTS
 
 
 def pooled_elements(
@@ -33,14 +32,18 @@ def pooled_elements(
         opposes = uses[:, centred.columns.get_indexer([opposite[element] for element in centred])]
         relations = np.stack([uses @ uses.T, uses @ opposes.T])
         allowed = np.array([i for i, pair in enumerate(pairs) if pair not in opposed])
-        for _ in range(_STARTS):
+        for _ in range(POOLED_STARTS):
             height, order = _ascend(random.permutation(allowed), kind, relations, gram, moments)
             found.append((height, opposed, [pairs[i] for i in order[: len(kind)]]))
     return max(found, key=lambda option: option[0])[1:]
 
 
 def _columns(powers: Array, holds: Array, kind: Array) -> Array:
-    """A's advantage from each spell under each pair, from each pairing, and from the mix."""
+    """The regression's fixed columns, each of which is A's value minus B's.
+
+    There is one for each spell with each pair of elements that it might have. There is one for each
+    attack with each defense. The last is for the mix of kinds.
+    """
     counts = np.where(
         kind, (holds @ kind.astype(int))[..., None], (holds @ (~kind).astype(int))[..., None]
     )
@@ -54,7 +57,11 @@ def _columns(powers: Array, holds: Array, kind: Array) -> Array:
 def _ascend(
     order: Array, kind: Array, relations: Array, gram: Array, moments: Array
 ) -> tuple[float, Array]:
-    """Make the best swap of two spells' pairs until none helps. Row 0 is no swap at all."""
+    """Make the best swap of two spells' pairs of elements, until no swap helps.
+
+    `order` gives each spell's pair, followed by the unused pairs. It returns the last score, and
+    the last order. The first swap that is tried changes nothing, and so gives the score to beat.
+    """
     left, right = np.array([(0, 0), *combinations(range(len(order)), 2)]).T
     rows = np.arange(len(left))
     while True:
@@ -67,6 +74,7 @@ def _ascend(
 
 
 def _explained(books: Array, kind: Array, relations: Array, gram: Array, moments: Array) -> Array:
+    """Score each book by the sum of squares that its five pooled terms explain."""
     count, pairs = len(books), relations.shape[1]
     chosen = books[:, :, None] == np.arange(pairs)
     split = len(kind) * pairs

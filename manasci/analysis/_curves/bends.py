@@ -1,4 +1,7 @@
-"""What if a fit's rules were bent a little? To first order, that needs no new fit."""
+"""Estimates what would change if a fit's rules could bend, without making a new fit.
+
+The estimate is to first order: it regresses the fit's residuals on the slopes of the new terms.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -9,21 +12,29 @@ from scipy.special import chdtrc
 from manasci._numbers import Array
 from manasci.analysis._curves.splines import MOSTLY_BEST, curve, log_odds_slopes, prior, unit_of
 from manasci.analysis._lab.evidence import Evidence, OpenDuels
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import Hypothesis, Values
+from manasci.analysis._tuning import DUELS_FOR_BENDS
 from manasci.duel import MAX_HEALTH, DamageCurve, Spellbook
 from manasci.inference import Diagnosis
-
-_MOST_DUELS = 25_000
 
 
 class Bends:
     """A fit's residuals, regressed on the parameters of a wider hypothesis that contains it."""
 
     def __init__(
-        self, fit: Fit, wider: Hypothesis, same: Values, book: Spellbook, evidence: Evidence
+        self,
+        fit: HypothesisFit,
+        wider: Hypothesis,
+        same: Values,
+        book: Spellbook,
+        evidence: Evidence,
     ) -> None:
-        """At the fit's estimates, the values in `same` and otherwise 0, the two are alike."""
+        """Set up the regression, at the point where `wider` predicts just as `fit` does.
+
+        At that point, the parameters that they share have the fit's estimates. Those in `same` have
+        the values given there, and all the others are 0.
+        """
         known, declared = fit._start_for(wider), wider._declared
         free = known | {n: np.zeros(p.shape) for n, (*_, p) in declared.items() if n not in known}
         self._wider, self._book, self._free = wider, book, free | dict(same)
@@ -35,24 +46,28 @@ class Bends:
         sizes = [np.size(value) for value in self._free.values()]
         self._is_new = np.repeat([name not in old for name in self._free], sizes)
 
-        likelihood, evidence = np.exp(fit.log_likelihoods[:_MOST_DUELS]), evidence[:_MOST_DUELS]
+        likelihood, evidence = (
+            np.exp(fit.log_likelihoods[:DUELS_FOR_BENDS]),
+            evidence[:DUELS_FOR_BENDS],
+        )
         spread = np.sqrt(likelihood * (1 - likelihood))
         self._residual = np.where(evidence.a_won, 1, -1) * (1 - likelihood) / spread
         self._design = self._slopes(evidence.rows) * spread[:, None]
 
     @property
     def p_value(self) -> float:
-        """Of a score test, against the hypothesis that no rule bends."""
+        """The p-value of a score test, whose null hypothesis is that no rule bends."""
         fitted, bends = self._design[:, ~self._is_new], self._design[:, self._is_new]
         bends = bends - fitted @ np.linalg.lstsq(fitted, bends)[0]
         # Each direction counts as far as the log can see it. Satterthwaite's rule gives the tail.
-        directions, sizes, _ = np.linalg.svd(bends, full_matrices=False)
-        weights = sizes**2 / (1 + sizes**2)
-        statistic = weights @ (self._residual @ directions) ** 2
+        information, directions = np.linalg.eigh(bends.T @ bends)
+        weights = information / (1 + information)
+        statistic = (self._residual @ bends @ directions) ** 2 @ (1 / (1 + information))
         scale = weights @ weights / weights.sum()
         return float(chdtrc(weights.sum() / scale, statistic / scale))
 
     def added_to(self, found: Diagnosis) -> Diagnosis:
+        """A diagnosis with this test added, under the name "curves"."""
         signs = found.signs | {"curves": "curves would fit better than its rules"}
         return replace(found, p_values=found.p_values | {"curves": self.p_value}, signs=signs)
 
@@ -64,12 +79,12 @@ class Bends:
         return change, np.sqrt(np.sum(slopes @ covariance * slopes, axis=1))
 
     def _slopes(self, duels: OpenDuels) -> Array:
-        """Of the log-odds, for each parameter in standard deviations of its prior."""
+        """The slopes of each duel's log-odds, per prior standard deviation of each parameter."""
         slopes = log_odds_slopes(self._wider, self._book, duels, self._free)
         return slopes / np.sqrt(prior(self._wider, self._free)[0])
 
 
-def listed_bends(fit: Fit, book: Spellbook, evidence: Evidence) -> Bends:
+def listed_bends(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Bends:
     """The bends of a listed mechanism, whose rules are restated as straight curves."""
     listed, unit, slopes = fit.hypothesis, unit_of(evidence), dict[str, Any]()
     if listed.power == "sum":
@@ -91,5 +106,6 @@ def listed_bends(fit: Fit, book: Spellbook, evidence: Evidence) -> Bends:
     return Bends(fit, wider, same, book, evidence)
 
 
-def _is_exponent(fit: Fit, role: str, name: str) -> bool:
+def _is_exponent(fit: HypothesisFit, role: str, name: str) -> bool:
+    """Whether a curve's parameter only restates the exponent of the fit's weighted choice."""
     return name == "tilt" and getattr(fit.hypothesis, role) == "weighted"

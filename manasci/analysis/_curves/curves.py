@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from manasci._errors import InputError
+from manasci._progress import Progress, reporter
 from manasci.analysis._curves.bands import ROLE_OF, curve_table, left_open
 from manasci.analysis._curves.fitting import first_fit, settled
 from manasci.analysis._curves.formula_rules import SUBJECTS, FormulaRule
@@ -15,15 +16,15 @@ from manasci.analysis._curves.formulas import with_formulas
 from manasci.analysis._curves.splines import is_spline
 from manasci.analysis._lab.diagnosis import diagnose_duels
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.lab import Lab
+from manasci.analysis._tuning import BEYOND_MENDING
 from manasci.duel import Spellbook, caching
 from manasci.inference import Diagnosis, lead
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_BEYOND_MENDING = 1e-8  # A p-value so small that no formula near the curves could pass.
 _NAMES = {
     "power": "power",
     "attack_choice": "the choice of attack",
@@ -41,7 +42,7 @@ class Curves:
     """The duel's rules as fitted curves. Print it for the words; Jupyter draws it as well.
 
     Attributes:
-        fit: The curves' `Fit`, which the lab's `forecast`, `diagnose` and `predict` take.
+        fit: The curves' `HypothesisFit`, which the lab's `forecast`, `diagnose` and `predict` take.
         formula_fit: The same with each curve replaced by its formula, where one ties with it.
         diagnosis: Whether they fit at all. If not, they are given no formulas.
         table: Points along each `curve`: `x`, the `estimate`, its 95% band from `low` to `high`,
@@ -49,11 +50,11 @@ class Curves:
             whole curve at once. It is too narrow if any rule has jumps or sharp corners.
     """
 
-    fit: Fit
-    formula_fit: Fit
+    fit: HypothesisFit
+    formula_fit: HypothesisFit
     diagnosis: Diagnosis
     table: pd.DataFrame
-    _believed: Fit  # The one that makes the forecast.
+    _believed: HypothesisFit  # Whichever of the two fits makes the forecast.
 
     @property
     def words(self) -> dict[str, str]:
@@ -104,6 +105,7 @@ class Curves:
 
     @property
     def _titles(self) -> dict[str, str]:
+        """The title of each curve's panel, which states what was found."""
         titles = self.words
         for role in self.open:
             titles[role] += " The log leaves this open."
@@ -111,11 +113,13 @@ class Curves:
 
     @property
     def _formulas(self) -> dict[str, FormulaRule]:
+        """The rule of each role that has a formula."""
         rules = {role: getattr(self.formula_fit.rules, role) for role in SUBJECTS}
         return {role: rule for role, rule in rules.items() if isinstance(rule, FormulaRule)}
 
     @property
     def _lines(self) -> list[str]:
+        """The findings, as the lines that are printed."""
         if not self.diagnosis.fits:
             return ["The curves fail the tests, so a rule that they lack may have bent them."]
         lines = list(self.words.values())
@@ -152,29 +156,36 @@ class Curves:
 
 
 @caching()
-def fit_curves(lab: Lab) -> Curves:
+def fit_curves(lab: Lab, *, progress: Progress = None) -> Curves:
     """Fit the duel's three rules as penalised splines, and look for a formula for each.
 
     Args:
         lab: The log and its spellbook.
+        progress: Whether to report on standard error, or a function that takes each message. By
+            default it reports only in a notebook.
 
     Returns:
         The `Curves`.
     """
     if not isinstance(lab, Lab):
         raise InputError(f"Pass a Lab, as in fit_curves(Lab(duels, book)), not {lab!r:.60}.")
-    evidence, book = lab._evidence, lab.book
+    say, evidence, book = reporter(progress), lab._fits.evidence, lab.book
+    say(f"Fitting the rules as curves to {len(evidence):,} duels")
     fit, corrected = settled(first_fit(book, evidence.parts[0].approximate()), book, evidence)
+    say("Testing the curves, and looking for formulas that tie with them")
     curves = tested(fit, book, evidence, corrected)
-    lab._adopt(curves.fit)
-    lab._adopt(curves.formula_fit)
+    lab._fits.keep(curves.fit)
+    lab._fits.keep(curves.formula_fit)
     return curves
 
 
-def tested(fit: Fit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Curves:
-    """Test the curves, and give them formulas only if they pass, since those would mislead."""
+def tested(fit: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Curves:
+    """Test the fitted splines, and look for their formulas.
+
+    Curves that fail the tests get no formulas, since a formula for a wrong curve would mislead.
+    """
     believed, formulas, diagnosis = fit, fit, diagnose_duels(evidence, book, fit)
-    if min(diagnosis.alarms.values(), default=1) > _BEYOND_MENDING:
+    if min(diagnosis.alarms.values(), default=1) > BEYOND_MENDING:
         formulas = with_formulas(fit, book, evidence, corrected)
         # A spline cannot jump. A formula that beats it even on the fitted duels takes its place.
         if not lead(formulas.log_likelihoods, fit.log_likelihoods, evidence.day).is_tie:
@@ -184,7 +195,10 @@ def tested(fit: Fit, book: Spellbook, evidence: Evidence, corrected: Evidence) -
 
 
 def _roundest(estimate: float, low: float, high: float) -> float:
-    """The estimate with no more digits than the log supports. It moves by under 1.5 errors."""
+    """Round an estimate to as few digits as its 95% interval allows.
+
+    It moves by less than 1.5 standard errors.
+    """
     reach = 0.75 * min(estimate - low, high - estimate)
     size = math.floor(math.log10(abs(estimate) or 1))
     steps = (step * 10.0**power for power in range(size, size - 3, -1) for step in (5, 1))

@@ -25,7 +25,11 @@ def _compiled(expression: str, typical: float) -> CodeType:
 
 
 class FormulaRule(Curve):
-    """What is fitted is the very text that is printed. Only the grammar's own text is run."""
+    """A rule that evaluates one formula of the grammar.
+
+    It runs the same text that it prints, so the two cannot disagree. That text never comes from a
+    user.
+    """
 
     name = "formula"
     ARGUMENTS: str
@@ -40,10 +44,12 @@ class FormulaRule(Curve):
         return f"{type(self).__name__}({self.words(self._constants)})"
 
     def words(self, constants: Mapping[str, float]) -> str:
+        """The formula in words, with these values for its constants."""
         shown = {name: f"{value:g}" for name, value in constants.items()}
         return self.formula.words.format(typical=self.typical, **shown).replace("plus -", "minus ")
 
     def function(self, name: str) -> str:
+        """The formula as the source of a Python function, whose constants can be fitted again."""
         arguments = [self.ARGUMENTS]
         for constant, own in self.parameters.items():
             value = float(np.clip(float(f"{getattr(self, constant):.3g}"), own.low, own.high))
@@ -56,10 +62,10 @@ class FormulaRule(Curve):
         return {name: getattr(self, name) for name in self.formula.constants}
 
     @property
-    def _settings(self) -> dict[str, Any]:
+    def settings(self) -> dict[str, Any]:
         return {"formula": self.formula, "typical": self.typical, **self._constants}
 
-    def _bound(self, values: dict[str, Any]) -> Self:
+    def with_settings(self, values: dict[str, Any]) -> Self:
         return type(self)(self.formula, self.typical, self._constants | values)
 
     def _value(self, **variables: Any) -> Array:
@@ -70,7 +76,7 @@ class FormulaRule(Curve):
 class PowerFormula(FormulaRule, PowerRule):
     ARGUMENTS = "first, second"
 
-    def _combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
+    def combine(self, first: Any, second: Any, spell: Any, book: Spellbook) -> Any:
         return self._value(first=first, second=second).clip(0, MAX_POWER)
 
 
@@ -99,5 +105,6 @@ class DamageFormula(FormulaRule, DamageByMargin):
 
 
 def formula_rule(role: str, formula: Formula, typical: float, constants: Mapping[str, Any]) -> Any:
+    """The formula as the kind of rule that this role needs."""
     kind = {"power": PowerFormula, "damage": DamageFormula}.get(role, ChoiceFormula)
     return kind(formula, typical, constants)

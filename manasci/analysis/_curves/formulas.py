@@ -15,19 +15,25 @@ from manasci.analysis._curves.formula_rules import SUBJECTS, formula_rule
 from manasci.analysis._curves.grammar import GRAMMAR, Formula
 from manasci.analysis._curves.splines import is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES
 from manasci.analysis._lab.model import fit_hypothesis
+from manasci.analysis._tuning import (
+    DUELS_TO_SCREEN_FORMULAS,
+    FORMULA_WORTH_REFITTING,
+    MOST_FORMULA_REFITS,
+)
 from manasci.duel import MAX_HEALTH, DamageCurve, PowerCurve, Rules, Spellbook
-
-_SCREENED_DUELS = 2000
-_MOST_REFITS = 3
-_WORTH_REFITTING = 3  # In log-likelihood behind the best of the screening, and a third of its own.
 
 
 @dataclass(frozen=True)
 class _Match:
-    """A formula brought as near as it can be to a curve. `cost` is in log-likelihood."""
+    """A formula, with the constants that bring it nearest to a curve.
+
+    `cost` is the log-likelihood that it is expected to lose, plus the price of its complexity. A
+    formula has its own scale. `health` suits that scale, and the other curves' units must be
+    multiplied by `rescaling`.
+    """
 
     cost: float
     formula: Formula
@@ -37,31 +43,42 @@ class _Match:
     rescaling: float
 
 
-def with_formulas(curves: Fit, book: Spellbook, evidence: Evidence, corrected: Evidence) -> Fit:
-    """Search by the corrected approximate solver, and again by the exact one if that disagrees."""
+def with_formulas(
+    curves: HypothesisFit, book: Spellbook, evidence: Evidence, corrected: Evidence
+) -> HypothesisFit:
+    """Replace each spline by a formula, where one predicts as well.
+
+    The search uses the corrected approximate solver. If the exact solver then finds the formulas
+    worse than the splines, the search is repeated with the exact solver.
+    """
     found, _ = made_exact(_search(curves, book, evidence, corrected), book, evidence)
     if held_out_lead(curves, found, evidence).is_tie:
         return found
     return _search(curves, book, evidence, evidence)
 
 
-def _search(fit: Fit, book: Spellbook, plain: Evidence, evidence: Evidence) -> Fit:
+def _search(
+    fit: HypothesisFit, book: Spellbook, plain: Evidence, evidence: Evidence
+) -> HypothesisFit:
     """Replace each curve in turn by its best formula, if that ties with it on held-out days."""
-    sample = plain[seeded(0).permutation(len(evidence))[:_SCREENED_DUELS]]
+    sample = plain[seeded(0).permutation(len(evidence))[:DUELS_TO_SCREEN_FORMULAS]]
     for role in SUBJECTS:
         if not is_spline(getattr(fit.hypothesis, role)):
             continue
         screen = _Screen(fit, role, book, sample, len(evidence))
         matches = sorted(map(screen.match, GRAMMAR[role]), key=lambda match: match.cost)
-        near = [m for m in matches if m.cost < 4 / 3 * matches[0].cost + _WORTH_REFITTING]
-        refits = [(_refitted(fit, role, m, book, evidence), m) for m in near[:_MOST_REFITS]]
+        near = [m for m in matches if m.cost < 4 / 3 * matches[0].cost + FORMULA_WORTH_REFITTING]
+        refits = [(_refitted(fit, role, m, book, evidence), m) for m in near[:MOST_FORMULA_REFITS]]
         best, _ = max(refits, key=lambda pair: penalised(pair[0]) - screen.price(pair[1].formula))
         if held_out_lead(fit, best, evidence).is_tie:
             fit = best
     return fit
 
 
-def _refitted(fit: Fit, role: str, match: _Match, book: Spellbook, evidence: Evidence) -> Fit:
+def _refitted(
+    fit: HypothesisFit, role: str, match: _Match, book: Spellbook, evidence: Evidence
+) -> HypothesisFit:
+    """Fit the whole hypothesis again, with a matched formula in place of one role's spline."""
     constants = {n: grammar.parameter(n, match.typical, v) for n, v in match.constants.items()}
     changed = {
         other: varied(other, rule, unit=rule.unit * match.rescaling)
@@ -81,7 +98,9 @@ class _Screen:
     would lose. What the other parameters could make up for is projected out.
     """
 
-    def __init__(self, fit: Fit, role: str, book: Spellbook, sample: Evidence, duels: int) -> None:
+    def __init__(
+        self, fit: HypothesisFit, role: str, book: Spellbook, sample: Evidence, duels: int
+    ) -> None:
         self.rules, self.role, self.book, self.sample = fit.rules, role, book, sample
         self.unit = getattr(fit.rules, role).unit
         self.typical = max(round(self.unit * (DamageCurve.ANCHOR if role == "damage" else 1)), 1)
@@ -101,10 +120,14 @@ class _Screen:
         self.basis = np.linalg.qr(np.vstack([slopes[:, is_other], ridge]))[0]
 
     def price(self, formula: Formula) -> float:
-        """Schwarz's criterion, since among so many formulas some gain a little by chance."""
+        """What a formula is charged for its complexity, by Schwarz's criterion.
+
+        Without a charge, one of so many formulas would gain a little by chance.
+        """
         return np.log(self.duels) / 2 * formula.complexity
 
     def match(self, formula: Formula) -> _Match:
+        """Find the constants, and the health, that bring a formula nearest to the curve."""
         names = formula.constants
         bounds = [grammar.parameter(name, self.typical) for name in names]
 
@@ -132,12 +155,15 @@ class _Screen:
         return _Match(cost, formula, self.typical, constants, rules.health, rescaling)
 
     def _rules(self, rule: Any, health_factor: float) -> tuple[Rules, float]:
-        """A formula has its own scale, which health and the other curves must follow."""
+        """The fitted rules with a formula in place of the curve, and the factor on all powers.
+
+        A formula has its own scale, so health and the other curves are rescaled to match it.
+        """
         rules, rescaling, blow = self.rules, 1.0, 1.0
         changed = {self.role: rule}
         if self.role == "power":
             strengths = self.unit * np.array(PowerCurve.ANCHORS)
-            blow = rescaling = max(float(rule._combine(*strengths, 0, self.book)) / self.unit, 0.05)
+            blow = rescaling = max(float(rule.combine(*strengths, 0, self.book)) / self.unit, 0.05)
             for role in ROLES:
                 if role != "power" and is_spline(other := getattr(rules, role)):
                     changed[role] = replace(other, unit=other.unit * rescaling)
@@ -149,4 +175,4 @@ class _Screen:
         return replace(rules, **changed, health=health), rescaling
 
     def _chances(self, rules: Rules) -> Array:
-        return self.sample.rows.predict(self.book, rules, self.total, exact=False)
+        return self.sample.rows.approximate_chances(self.book, rules, self.total)

@@ -7,15 +7,19 @@ import numpy as np
 from scipy.special import expit, logit
 
 from manasci._statistics import FOLDS, deal_folds
-from manasci.analysis._curves.splines import BENDS, is_spline, log_odds_slopes, prior, varied
+from manasci.analysis._curves.splines import is_spline, log_odds_slopes, prior, varied
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
 from manasci.analysis._lab.hypothesis import ROLES, Hypothesis
+from manasci.analysis._tuning import BENDS
 from manasci.duel import Spellbook
 
 
-def best_penalties(fit: Fit, book: Spellbook, evidence: Evidence) -> Hypothesis:
-    """Each fold's fit is one scoring step from this one, so a trial costs no more duels."""
+def best_penalties(fit: HypothesisFit, book: Spellbook, evidence: Evidence) -> Hypothesis:
+    """The fit's hypothesis, with the penalties that predict held-out days best.
+
+    Each fold's fit is estimated by one scoring step from `fit`, so no trial has to solve a duel.
+    """
     free = {name: fit.estimates[name] for name in fit.model.parameters}
     chances = fit.chances
     slopes = log_odds_slopes(fit.hypothesis, book, evidence.rows, free)

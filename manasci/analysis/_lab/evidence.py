@@ -1,4 +1,4 @@
-"""A log in the form that the lab's models read: duels whose hidden element is still open."""
+"""A log in the form that the lab's models read."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,31 +11,36 @@ from scipy.special import expit, logit
 
 from manasci._errors import InputError
 from manasci._numbers import Array, seeded
-from manasci.analysis._bad_rows import least_total
+from manasci.analysis._log.bad_rows import least_total
+from manasci.analysis._tuning import (
+    ENOUGH_DAYS,
+    FIRST_PART,
+    LAPSE_RATE,
+    PART_GROWTH,
+    REMEMBERED_RACES,
+    SOLVER_TOLERANCE,
+)
 from manasci.duel import MAX_MANA, Duels, Rules, Spellbook, approximate_race, caching, race
 from manasci.records import element_columns
 
-_TOLERANCE = 1e-7
-_LAPSE_RATE = 1e-5  # No outcome is called impossible, so that one odd row cannot veto a hypothesis.
-_FEWEST_DAYS = 20
-_FIRST_PART, _GROWTH = 1500, 4
-_REMEMBERED = 9  # A point and its neighbours in a finite difference.
-
 
 def with_lapses(chance: Array) -> Array:
-    return _LAPSE_RATE + (1 - 2 * _LAPSE_RATE) * chance
+    """Move chances slightly away from 0 and 1, so that no result is impossible."""
+    return LAPSE_RATE + (1 - 2 * LAPSE_RATE) * chance
 
 
 @dataclass(frozen=True, eq=False)
 class OpenDuels:
-    """The rows that `manasci.inference` hands to a hypothesis's model."""
+    """Duels in which the hidden element has no strength yet, since that depends on the total.
+
+    These are the rows that `manasci.inference` hands to a hypothesis's model.
+    """
 
     duels: Duels  # The hidden element's strength is 0 here.
     hidden: str
     were_won: bool  # Whether these are from a log, in which every duel had a winner.
-    # If given, the approximate solver stands in for the exact one, with this added to its log-odds.
-    correction: Array | None = None
-    _memory: dict[Any, dict[Any, Any]] = field(default_factory=dict, init=False)
+    # Recent results for these very duels. A search asks for the same ones many times.
+    _memory: dict[Any, dict[Any, Any]] = field(default_factory=dict, kw_only=True)
 
     @classmethod
     def of(cls, frame: pd.DataFrame, book: Spellbook, hidden: str, *, were_won: bool) -> Self:
@@ -45,11 +50,10 @@ class OpenDuels:
         return len(self.duels)
 
     def __getitem__(self, rows: Any) -> Self:
-        correction = None if self.correction is None else self.correction[rows]
-        return replace(self, duels=self.duels[rows], correction=correction)
+        return replace(self, duels=self.duels[rows], _memory={})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.duels, self.hidden, self.were_won, self.correction)
+        return type(self), (self.duels, self.hidden, self.were_won)
 
     @cached_property
     def recorded_sums(self) -> Array:
@@ -72,38 +76,54 @@ class OpenDuels:
         """
 
         def complete() -> Duels:
-            duels = self._recall("books", book, lambda: self.duels.with_book(book), most=2)
+            duels = self.recall("books", book, lambda: self.duels.with_book(book), most=2)
             sums, mana = self.recorded_sums, duels.mana.copy()
             left = total - sums + (1 - offset) * (sums - sums.mean())
             mana[:, book.elements.index(self.hidden)] = left.clip(0, MAX_MANA)
             return duels.with_mana(mana)
 
-        return self._recall("completed", (book, total, offset), complete, most=2)
+        return self.recall("completed", (book, total, offset), complete, most=2)
 
-    def predict(
-        self, book: Spellbook, rules: Rules, total: float, *, exact: bool, offset: float = 1
+    def exact_chances(self, book: Spellbook, rules: Rules, total: float) -> Array:
+        """The chance that A wins each duel, by the exact solver."""
+        return self._solved(_exact_race, book, rules, total, 1)
+
+    def approximate_chances(
+        self, book: Spellbook, rules: Rules, total: float, offset: float = 1
     ) -> Array:
-        """The chance that A wins each duel."""
-        exact = exact and self.correction is None
+        """The chance that A wins each duel, by the approximate solver. See `completed`."""
+        return self._solved(approximate_race, book, rules, total, offset)
 
-        def solve() -> Any:
-            duels = self.completed(book, total, offset)
-            return race(duels, rules, _TOLERANCE) if exact else approximate_race(duels, rules)
+    def chances_to_fit(self, book: Spellbook, rules: Rules, total: float) -> Array:
+        """The chances that a fit to these duels uses. Only `CorrectedDuels` are not exact."""
+        return self.exact_chances(book, rules, total)
 
-        # One race serves every turn order.
+    def with_correction(self, correction: Array) -> "CorrectedDuels":
+        """The same duels, for the approximate solver with this added to each one's log-odds."""
+        return CorrectedDuels(
+            self.duels, self.hidden, self.were_won, correction, _memory=self._memory
+        )
+
+    def _solved(
+        self, solver: Callable[..., Any], book: Spellbook, rules: Rules, total: float, offset: float
+    ) -> Array:
+        """The chance that A wins each duel, by this solver or from a recent race."""
         with caching() as cache:
+            # One race serves every turn order.
             key = book, replace(rules, order="coin"), total, offset, rules.is_custom and cache
-            result = self._recall(("races", exact), key, solve)
+            result = self.recall(
+                solver, key, lambda: solver(self.completed(book, total, offset), rules)
+            )
         chance = result.a_wins(rules.order)
         if not self.were_won:
             return chance
         # A rule that foresees a stalemate says nothing of who won the duel after all.
-        chance = with_lapses(np.where(result.stalemate, 0.5, chance))
-        return chance if self.correction is None else expit(logit(chance) + self.correction)
+        return with_lapses(np.where(result.stalemate, 0.5, chance))
 
-    def _recall(
-        self, shelf: Any, key: Any, compute: Callable[[], Any], most: int = _REMEMBERED
+    def recall(
+        self, shelf: Any, key: Any, compute: Callable[[], Any], most: int = REMEMBERED_RACES
     ) -> Any:
+        """What `compute` gives for a key. Each shelf remembers its `most` recently used keys."""
         known = self._memory.setdefault(shelf, {})
         value = known.pop(key, None)
         known[key] = value = compute() if value is None else value  # Now the most recently used.
@@ -113,8 +133,40 @@ class OpenDuels:
 
 
 @dataclass(frozen=True, eq=False)
+class CorrectedDuels(OpenDuels):
+    """Duels that a fit solves only approximately, with a `correction` to each one's log-odds."""
+
+    correction: Array
+
+    def __getitem__(self, rows: Any) -> Self:
+        return replace(super().__getitem__(rows), correction=self.correction[rows])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.duels, self.hidden, self.were_won, self.correction)
+
+    def chances_to_fit(self, book: Spellbook, rules: Rules, total: float) -> Array:
+        """The chances that a fit to these duels uses, which are the corrected approximate ones."""
+        return self.approximate_chances(book, rules, total)
+
+    def approximate_chances(
+        self, book: Spellbook, rules: Rules, total: float, offset: float = 1
+    ) -> Array:
+        """The chance that A wins each duel, by the approximate solver with the correction."""
+        rough = super().approximate_chances(book, rules, total, offset)
+        return expit(logit(rough) + self.correction)
+
+
+def _exact_race(duels: Duels, rules: Rules) -> Any:
+    return race(duels, rules, SOLVER_TOLERANCE)
+
+
+@dataclass(frozen=True, eq=False)
 class Evidence:
-    """A log's duels, who won them and on which day, with what the searches start from."""
+    """A log as arrays, with the values that a search starts from.
+
+    `rows` are the duels, and `labels` are their names in the log's index. `day` numbers the groups
+    of duels that are held out together. `least_total` is the lower bound of the total.
+    """
 
     rows: OpenDuels
     a_won: Array
@@ -137,7 +189,7 @@ class Evidence:
         rows = OpenDuels.of(log, book, unrecorded[0], were_won=True)
         # Days are known by their mana, which also serves a log that has no day column.
         day = log.groupby(recorded, sort=False).ngroup().to_numpy()
-        if day.max() < _FEWEST_DAYS:
+        if day.max() < ENOUGH_DAYS:
             day = np.arange(len(log))
         elements = len(book.elements)
         typical = np.full(elements, np.median(rows.recorded_sums) / (elements - 1))
@@ -148,14 +200,17 @@ class Evidence:
         return len(self.a_won)
 
     def approximate(self) -> Self:
-        """The same for a search that may stray to long duels, where the exact solver is slow."""
-        return replace(self, rows=replace(self.rows, correction=np.zeros(len(self))))
+        """A copy whose fits use only the approximate solver.
+
+        It is for a search that may stray to long duels, where the exact solver is slow.
+        """
+        return replace(self, rows=self.rows.with_correction(np.zeros(len(self))))
 
     def corrected(self, book: Spellbook, rules: Rules, total: float) -> Self:
-        """The same, with the correction that makes it exact for these rules."""
-        exact = logit(self.rows.predict(book, rules, total, exact=True))
-        rough = logit(self.rows.predict(book, rules, total, exact=False))
-        return replace(self, rows=replace(self.rows, correction=exact - rough))
+        """A copy whose fits use the approximate solver, corrected to be exact at these rules."""
+        exact = logit(self.rows.exact_chances(book, rules, total))
+        rough = logit(self.rows.approximate_chances(book, rules, total))
+        return replace(self, rows=self.rows.with_correction(exact - rough))
 
     @property
     def parts(self) -> list[Self]:
@@ -164,10 +219,10 @@ class Evidence:
 
     @cached_property
     def _smaller_parts(self) -> list[Self]:
-        order, parts, size = seeded(0).permutation(len(self)), [], _FIRST_PART
+        order, parts, size = seeded(0).permutation(len(self)), [], FIRST_PART
         while 2 * size <= len(self):
             parts.append(self[order[:size]])
-            size *= _GROWTH
+            size *= PART_GROWTH
         return parts
 
     def __getitem__(self, rows: Any) -> Self:

@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from manasci.analysis._lab.evidence import OpenDuels
-from manasci.analysis._lab.fitting import Fit
+from manasci.analysis._lab.fitting import HypothesisFit
+from manasci.analysis._tuning import FORECAST_DRAWS
 from manasci.duel import Duels, Spellbook
 from manasci.inference import draw_chances
 from manasci.records import Scenario
 
-_DRAWS = 240
 _TAIL = 0.025
 
 
 def _readably() -> AbstractContextManager[None]:
-    """Whole names, and three decimals unless the user has set a format, for one display only."""
+    """A context in which pandas prints whole names, and three decimals by default."""
     decimals = pd.get_option("display.float_format") or "{:.3f}".format
     whole = "display.max_colwidth", None, "display.max_columns", None
     return pd.option_context(*whole, "display.width", 200, "display.float_format", decimals)
@@ -59,17 +59,18 @@ class ForecastSeries(pd.Series):
 def todays_duels(
     loadouts: Sequence[tuple[str, ...]], book: Spellbook, hidden: str, scenario: Scenario
 ) -> OpenDuels:
+    """A duel for each loadout, against today's rival on today's mana."""
     duels = Duels.against(scenario.rival, loadouts, {**scenario.mana, hidden: 0}, book)
     return OpenDuels(duels, hidden, were_won=False)
 
 
 def forecast(
-    fits: Sequence[Fit], weights: Any, book: Spellbook, hidden: str, scenario: Scenario
+    fits: Sequence[HypothesisFit], weights: Any, book: Spellbook, hidden: str, scenario: Scenario
 ) -> pd.DataFrame:
     """Every loadout, best first, with the columns that `Lab.forecast` describes."""
     loadouts = sorted(book.loadouts())
     rates = draw_chances(
-        fits, todays_duels(loadouts, book, hidden, scenario), weights, count=_DRAWS
+        fits, todays_duels(loadouts, book, hidden, scenario), weights, count=FORECAST_DRAWS
     )
     gain = rates - rates[:, [rates.mean(axis=0).argmax()]]
     low, high = np.quantile(rates, [_TAIL, 1 - _TAIL], axis=0, method="median_unbiased")

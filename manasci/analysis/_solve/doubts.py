@@ -1,92 +1,95 @@
-"""What a log was too short to settle, in words."""
+"""Step 9: every warning that `solve` gives.
 
-from collections.abc import Sequence
+To add one, write a function like these, list it in `_CHECKS`, and test it in
+tests/analysis/test_solve_limits.py. The printed answer, the JSON and the page all show it.
+A doubt at `Level.SEVERE` is shown before the answer, and any other after it.
+"""
 
-import pandas as pd
+from collections.abc import Iterator
 
-from manasci.analysis._hidden import HIDDEN
+from manasci._doubts import Doubt, Level
 from manasci.analysis._lab.diagnosis import uses_hidden
-from manasci.analysis._lab.fitting import Fit
-from manasci.duel import TIE_SHARE, Spellbook
-
-# How wide a 95% interval may be for its parameter to count as settled.
-_SETTLED_WIDTH: dict[str, float] = {"total": 5, "shared": 0.25, "opposed": 0.5}
-_SETTLED_HEALTH_RATIO = 1.3
-_SETTLED_GAIN = 0.01
-# Exponents beyond which weighted choice is only another name for one of the other two rules.
-_AS_UNIFORM, _AS_BEST = 0.25, 6
-
-
-def doubts(
-    book: Spellbook,
-    rival_books: Sequence[Spellbook],
-    fit: Fit,
-    tied: Sequence[Fit],
-    loadouts: pd.DataFrame,
-) -> tuple[str, ...]:
-    found = [*_about_spells(book, rival_books), *_about_rules(tied)]
-    found += _about_parameters(fit, tied, uses_hidden(book, HIDDEN))
-    if (gain := loadouts["could_gain"].max()) > _SETTLED_GAIN:
-        found.append(f"the best loadout: another could be {100 * gain:.1f} points better")
-    return tuple(found)
+from manasci.analysis._log.bad_rows import named_rows
+from manasci.analysis._log.days import days_in_words, effective_days
+from manasci.analysis._log.hidden import HIDDEN
+from manasci.analysis._solve.forecast import TodaysAnswer
+from manasci.analysis._solve.given import Given
+from manasci.analysis._solve.today import unlike_the_log
+from manasci.analysis._solve.total import sums_over_the_total
+from manasci.analysis._solve.unsettled import unsettled
+from manasci.analysis._tuning import ENOUGH_DAYS, MOST_OVER_THE_TOTAL
 
 
-def _about_spells(book: Spellbook, rivals: Sequence[Spellbook]) -> list[str]:
-    found = []
-    if any(rival.attacks != book.attacks for rival in rivals):
-        found.append("which kind of spell attacks")
-    if any(rival.opposite(e) != book.opposite(e) for rival in rivals for e in book.elements):
-        found.append("which elements oppose each other")
-    unsure = [
-        spell.name
-        for spell in book.spells
-        if any(set(rival.find(spell.name).elements) != set(spell.elements) for rival in rivals)
-    ]
-    if unsure:
-        found.append(f"the elements of {', '.join(sorted(unsure))}")
-    return found
+def find_doubts(given: Given, answer: TodaysAnswer) -> tuple[Doubt, ...]:
+    """Run every check. The severe doubts come first, and the others keep their order."""
+    found = [doubt for check in _CHECKS for doubt in check(given, answer)]
+    return tuple(sorted(found, key=lambda doubt: doubt.level is not Level.SEVERE))
 
 
-def _about_rules(tied: Sequence[Fit]) -> list[str]:
-    options: dict[str, set[str]] = {
-        "the damage rule": {fit.hypothesis._names["damage"] for fit in tied},
-        "how attacks are chosen": {_choice_in_effect(fit, "attack") for fit in tied},
-        "how defenses are chosen": {_choice_in_effect(fit, "defense") for fit in tied},
-        "how power is made": {fit.hypothesis._names["power"] for fit in tied},
-        "the turn order": {
-            "coin" if TIE_SHARE[fit.hypothesis.order] == 0.5 else fit.hypothesis.order
-            for fit in tied
-        },
-    }
-    return [
-        f"{what}: {' or '.join(sorted(names))}" for what, names in options.items() if len(names) > 1
-    ]
+def _few_days(given: Given, answer: TodaysAnswer) -> Iterator[Doubt]:
+    if (days := effective_days(given.days)) < ENOUGH_DAYS:
+        sentence = (
+            f"{days_in_words(given.days)}, so it shows only roughly what the mana does. The "
+            "intervals are wider for that. More days would help more than more duels on the same "
+            "days."
+        )
+        yield Doubt("few_days", sentence, {"days": days}, Level.SEVERE)
 
 
-def _choice_in_effect(fit: Fit, role: str) -> str:
-    name = fit.hypothesis._names[f"{role}_choice"]
-    if name != "weighted" or f"{role}_exponent" not in fit.hypothesis._free:
-        return name
-    _, low, high = fit.intervals().loc[f"{role}_exponent"]
-    return "uniform" if high < _AS_UNIFORM else "best" if low > _AS_BEST else name
+def _far_outside(given: Given, answer: TodaysAnswer) -> Iterator[Doubt]:
+    if ways := unlike_the_log(given.today, given.log, has_hidden=uses_hidden(answer.book, HIDDEN)):
+        sentence = (
+            f"Today's mana is far outside the log. {' '.join(ways)} Check that the scenario is in "
+            "the log's units, and not in percentages."
+        )
+        yield Doubt("far_outside", sentence, {"ways": ways}, Level.SEVERE)
 
 
-def _about_parameters(fit: Fit, tied: Sequence[Fit], has_total: bool) -> list[str]:
-    """The parameters that this fit leaves loose, with their range under any tied mechanism."""
-    own = fit.intervals()
-    widths = {name: width for name, width in _SETTLED_WIDTH.items() if name in own.index}
-    if "health" in own.index and not fit.hypothesis._has_curves:  # Theirs has no set scale.
-        widths["health"] = own.loc["health", "low"] * (_SETTLED_HEALTH_RATIO - 1)
-    if not has_total:
-        widths.pop("total", None)
-    ends = pd.concat([other.intervals() for other in tied]).groupby("parameter")
-    low, high = ends["low"].min(), ends["high"].max()
-    return [
-        f"{name}: anywhere from {_short(low[name])} to {_short(high[name])}"
-        for name, width in widths.items()
-        if own.loc[name, "high"] - own.loc[name, "low"] > width
-    ]
+def _nothing_fits(given: Given, answer: TodaysAnswer) -> Iterator[Doubt]:
+    if not answer.diagnosis.fits:
+        sentence = (
+            f"No candidate fits, not even the best, and nor do curves. {answer.diagnosis} Treat "
+            "the answer as a guess, and its intervals as too narrow."
+        )
+        yield Doubt("nothing_fits", sentence, {"p_values": answer.diagnosis.alarms}, Level.SEVERE)
 
 
-def _short(number: float) -> str:
-    return f"{number:.0f}" if number >= 10 else f"{number:.2g}"
+def _rows_left_out(given: Given, answer: TodaysAnswer) -> Iterator[Doubt]:
+    yield from given.doubts
+
+
+def _rows_over_the_total(given: Given, answer: TodaysAnswer) -> Iterator[Doubt]:
+    """Finds slips of typing that were too small to stand out before the total was known."""
+    if not (answer.diagnosis.fits and uses_hidden(answer.book, HIDDEN)):
+        return
+    over, total = sums_over_the_total(given.log, answer.fit), answer.fit.estimates["total"]
+    if over.empty:
+        return
+    rows = named_rows([f"row {row} has {value:g}" for row, value in over[:20].items()], len(over))
+    cause = "Check them for slips."
+    if len(over) > MOST_OVER_THE_TOTAL * len(given.log):
+        cause = "The total may not be constant."
+    sentence = f"The recorded mana exceeds the total of {total:.0f}: {rows}. {cause}"
+    yield Doubt("over_the_total", sentence, {"total": total, "rows": len(over)})
+
+
+def _about_the_fit(given: Given, answer: TodaysAnswer) -> Iterator[Doubt]:
+    # The total plays no part if no spell uses the hidden element.
+    yield from answer.fit._doubts_except(None if uses_hidden(answer.book, HIDDEN) else "total")
+
+
+def _unsettled(given: Given, answer: TodaysAnswer) -> Iterator[Doubt]:
+    if matters := unsettled(answer):
+        sentence = f"{len(given.log):,} duels could not settle: {'; '.join(matters)}."
+        yield Doubt("unsettled", sentence, {"matters": matters})
+
+
+_CHECKS = (
+    _few_days,
+    _far_outside,
+    _nothing_fits,
+    _rows_left_out,
+    _rows_over_the_total,
+    _about_the_fit,
+    _unsettled,
+)

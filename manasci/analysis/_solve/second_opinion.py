@@ -1,28 +1,33 @@
-"""The pick of a model with no mechanism, for a log that no mechanism fits."""
+"""Step 8: the pick of a model with no mechanism, for a log that no mechanism fits."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from manasci._statistics import deal_folds
+from manasci.analysis._baselines.set_network import SetNetwork
 from manasci.analysis._chart.guesses import guess_spellbooks, identity
 from manasci.analysis._lab.evidence import Evidence
-from manasci.analysis._lab.fitting import Fit
-from manasci.analysis._log import holdings
-from manasci.analysis._set_network import SetNetwork
+from manasci.analysis._lab.fitting import HypothesisFit
+from manasci.analysis._log.checks import holdings
+from manasci.analysis._solve.forecast import TodaysAnswer
+from manasci.analysis._solve.given import Given
+from manasci.analysis._tuning import DUELS_FOR_A_SECOND_OPINION, MOST_FOR_A_SECOND_OPINION
 from manasci.duel import Spellbook
 from manasci.inference import lead
-from manasci.records import Scenario
 
-FEWEST_DUELS = 200
-_MOST_DUELS = 100_000
 _SET_NETWORK = "set network"
 
 
 @dataclass(frozen=True)
 class SecondOpinion:
-    """`log_loss` and `mechanism_log_loss` are on the same held-out days."""
+    """A model's name, its pick, and the chance that it gives to that pick.
+
+    `log_loss` is its own, and `mechanism_log_loss` is the closest mechanism's. Both are measured on
+    the same held-out days.
+    """
 
     model: str
     spells: tuple[str, ...]
@@ -37,15 +42,25 @@ class SecondOpinion:
 
 
 def second_opinion(
-    log: pd.DataFrame, evidence: Evidence, fit: Fit, book: Spellbook, today: Scenario
-) -> SecondOpinion:
-    """The best of two black boxes and the set network, on a fifth of the days."""
+    given: Given, evidence: Evidence, answer: TodaysAnswer, say: Callable[[str], None]
+) -> SecondOpinion | None:
+    """The pick of the set network or a black box, whichever best predicts a fifth of the days.
+
+    It is None if the answer's model passes the tests, or if the log is too short for them.
+    """
+    log, book, fit = given.log, answer.book, answer.fit
+    if answer.diagnosis.fits or len(log) < DUELS_FOR_A_SECOND_OPINION:
+        return None
+    say("No candidate fits, so asking the set network and the black boxes too")
     # These are slow to import, and most logs never need them.
-    from manasci.analysis._black_boxes import fit_black_box
+    from manasci.analysis._baselines.black_boxes import fit_black_box
     from manasci.blackbox import Logistic, Network
 
-    log, judged = log[:_MOST_DUELS], deal_folds(evidence.day[:_MOST_DUELS]) == 0
-    a_won = evidence.a_won[:_MOST_DUELS][judged]
+    log, judged = (
+        log[:MOST_FOR_A_SECOND_OPINION],
+        deal_folds(evidence.day[:MOST_FOR_A_SECOND_OPINION]) == 0,
+    )
+    a_won = evidence.a_won[:MOST_FOR_A_SECOND_OPINION][judged]
 
     def log_loss(chance: np.ndarray) -> float:
         return float(-np.log(np.where(a_won, chance, 1 - chance).clip(1e-12)).mean())
@@ -56,18 +71,21 @@ def second_opinion(
     losses = {name: log_loss(model.predict(log[judged])) for name, model in models.items()}
     name = min(losses, key=losses.__getitem__)
     model = network.refitted(log).model() if name == _SET_NETWORK else models[name]
-    # None of them knows anything of a mix of spells that no mage has brought.
+    # These models know nothing of a mix of kinds that no mage has brought, so those are left out.
     mixes = set(holdings(log, list(book.attacks)).sum(axis=2).ravel())
     loadouts = [trio for trio in book.loadouts() if len({*trio} & {*book.attacks}) in mixes]
-    rates = model.win_rates(today, sorted(loadouts))
-    own_loss = log_loss(fit.held_out()[:_MOST_DUELS][judged])
+    rates = model.win_rates(given.today, sorted(loadouts))
+    own_loss = log_loss(fit.held_out()[:MOST_FOR_A_SECOND_OPINION][judged])
     return SecondOpinion(name, rates.idxmax(), float(rates.max()), losses[name], own_loss)
 
 
 def _set_network(
-    training: pd.DataFrame, held_out: pd.DataFrame, books: list[Spellbook], fit: Fit
+    training: pd.DataFrame, held_out: pd.DataFrame, books: list[Spellbook], fit: HypothesisFit
 ) -> SetNetwork:
-    """A wrong mechanism may have misread the spells, so the first guesses are tried too."""
+    """Train the set network, and add each further kind of term that clearly predicts better.
+
+    It is tried under each of `books`, since a wrong mechanism may have misread the spells.
+    """
     distinct = {identity(book): book for book in books}.values()
     network = SetNetwork.best_of(distinct, training, fit.estimates["total"])
     for terms in ("seat", "spells"):

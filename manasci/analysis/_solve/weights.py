@@ -7,46 +7,43 @@ import pandas as pd
 from scipy.special import softmax
 
 from manasci._numbers import Array
-from manasci.analysis._lab.fitting import Fit
-from manasci.analysis._lab.lab import Lab
-from manasci.analysis._solve.spellbook import Reading
+from manasci.analysis._lab.fitting import HypothesisFit
+from manasci.analysis._solve.listed import RankedMechanisms
+from manasci.analysis._solve.spellbook import BookReading
+from manasci.analysis._tuning import PARAMETER_DRAWS, WORTH_FINISHING
 from manasci.duel import Spellbook
 
-_WORTH_FINISHING = 0.1  # A mechanism with less weight keeps its approximate gradient.
-_DRAWS = 2000
 _TAIL = 0.025
 
 
 @dataclass(frozen=True, eq=False)
 class WeightedModels:
-    """`fits` holds the `tied` mechanisms, and then a fit under each of the `rival_books`."""
+    """The models that a forecast averages over.
 
-    fits: list[Fit]
+    `fits` holds the `tied` mechanisms, and then one fit under each of the `rival_books`. `weights`
+    has a weight for each fit, and they add up to 1.
+    """
+
+    fits: list[HypothesisFit]
     weights: Array
-    tied: list[Fit]
+    tied: list[HypothesisFit]
     rival_books: list[Spellbook]
 
 
-def weigh(
-    lab: Lab,
-    mechanisms: pd.DataFrame,
-    weights: pd.Series,
-    preferred: Fit,
-    nearby: list[Reading],
-    first_readings: list[Reading],
-) -> WeightedModels:
-    # A coin and simultaneous blows are one model, which so gets half the prior of the turn orders.
-    weights = weights[weights > 0]
+def weigh(ranked: RankedMechanisms) -> WeightedModels:
+    """Weigh the tied mechanisms and the rival spellbooks, each by how well it predicts the log."""
+    book, preferred = ranked.book, ranked.fit
+    # A coin and simultaneous blows are one model, so only one of their two rows has any weight.
+    weights = ranked.weights[ranked.weights > 0]
     gaps, tied = np.log(weights / weights.max()), []
-    for hypothesis, share in zip(mechanisms["hypothesis"][weights.index], weights, strict=True):
-        is_finished = share >= _WORTH_FINISHING or hypothesis == preferred.hypothesis
-        rough = Fit(hypothesis, lab._rough[hypothesis])
-        tied.append(lab._fit(hypothesis) if is_finished else rough)
+    for hypothesis, share in zip(ranked.table["hypothesis"][weights.index], weights, strict=True):
+        is_finished = share >= WORTH_FINISHING or hypothesis == preferred.hypothesis
+        tied.append((ranked.fits.fit if is_finished else ranked.fits.rough_fit)(hypothesis))
 
     # Rivals near this spellbook, and those from reading the kinds the other way round.
-    rivals = [(reading, preferred) for reading in nearby if reading.book != lab.book]
-    first = first_readings[0].fit
-    rivals += [(r, first) for r in first_readings if r.book.attacks != lab.book.attacks]
+    rivals = [(reading, preferred) for reading in ranked.nearby if reading.book != book]
+    first = ranked.first_readings[0].fit
+    rivals += [(r, first) for r in ranked.first_readings if r.book.attacks != book.attacks]
     rival_gaps = [rival.fit.log_likelihood - mark.log_likelihood for rival, mark in rivals]
     fits = [*tied, *(rival.fit for rival, _ in rivals)]
     return WeightedModels(
@@ -54,20 +51,26 @@ def weigh(
     )
 
 
-def with_rival_books(fit: Fit, rivals: list[Reading], mark: Fit) -> WeightedModels:
-    """The rivals are weighed against `mark`, which has their rules."""
+def with_rival_books(
+    fit: HypothesisFit, rivals: list[BookReading], mark: HypothesisFit
+) -> WeightedModels:
+    """Weigh one fit against the readings that have other spellbooks.
+
+    Each rival's likelihood is compared with that of `mark`. That is the fit which has the same
+    rules as the rivals, but the spellbook of `fit`.
+    """
     weights = softmax([0, *(rival.fit.log_likelihood - mark.log_likelihood for rival in rivals)])
     return WeightedModels([fit, *(r.fit for r in rivals)], weights, [fit], [r.book for r in rivals])
 
 
-def plausible_parameters(preferred: Fit, models: WeightedModels) -> pd.DataFrame:
+def plausible_parameters(preferred: HypothesisFit, models: WeightedModels) -> pd.DataFrame:
     """The preferred fit's 95% intervals, widened to hold 95% of the draws from all the models."""
     table = preferred.intervals()
     others = models.weights @ [fit.model is not preferred.model for fit in models.fits]
     draws = [
         fit.hypothesis._fixed | draw
         for fit, weight in zip(models.fits, models.weights, strict=True)
-        if (count := round(weight * _DRAWS)) and others > _TAIL / 10
+        if (count := round(weight * PARAMETER_DRAWS)) and others > _TAIL / 10
         for draw in fit.draws(count)
     ]
     for name, parameter in preferred.model.parameters.items():
