@@ -25,7 +25,7 @@ from manasci.classroom import assign, grade, hand_in
 
 
 def by_the_method(folder, world, out):
-    notebook = files("manasci.classroom") / "_homework/instructor/solution.ipynb"
+    notebook = files("manasci.classroom") / "_homework/_setting/instructor/solution.ipynb"
     names = {"folder": folder}
     for cell in json.loads(notebook.read_bytes())["cells"]:
         if cell["cell_type"] == "code" and cell["id"] != "puzzle":

@@ -4,8 +4,8 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-from manasci.classroom import _doctor
-from manasci.classroom._workspace import MARKER
+from manasci.classroom._course.workspace import MARKER
+from manasci.classroom._setup import doctor as _doctor
 from manasci.puzzle import generate
 
 

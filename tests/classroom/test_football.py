@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from manasci import InputError
-from manasci.classroom import DownloadNeeded, _football, fetch_football, football_results
+from manasci.classroom import DownloadNeeded, fetch_football, football_results
+from manasci.classroom._later_lessons import football as _football
 
 CONTENT = (
     "date,home_team,away_team,home_score,away_score,tournament,city,country,neutral\n"

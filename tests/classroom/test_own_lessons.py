@@ -9,10 +9,16 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from manasci import InputError, generate
-from manasci.classroom import _catch_up, _edition, _export, _init, _lab, _lessons, catch_up
-from manasci.classroom._doctor import check_workspace
-from manasci.classroom._edition import EDITION
-from manasci.classroom._workspace import MARKER
+from manasci.classroom import catch_up
+from manasci.classroom._course import catch_up as _catch_up
+from manasci.classroom._course import edition as _edition
+from manasci.classroom._course import lessons as _lessons
+from manasci.classroom._course.edition import EDITION
+from manasci.classroom._course.workspace import MARKER
+from manasci.classroom._setup import export as _export
+from manasci.classroom._setup import init as _init
+from manasci.classroom._setup import lab as _lab
+from manasci.classroom._setup.doctor import check_workspace
 
 OURS = "12-let-structure-in"
 

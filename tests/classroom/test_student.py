@@ -4,18 +4,12 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell
 
-from manasci.classroom import (
-    Lesson,
-    _catch_up,
-    _init,
-    catch_up,
-    export_notebooks,
-    kernel_for,
-    run_async,
-)
-from manasci.classroom._homework.assign import _notebook
-from manasci.classroom._student import student_copy
-from manasci.classroom._workspace import MARKER
+from manasci.classroom import Lesson, catch_up, export_notebooks, kernel_for, run_async
+from manasci.classroom._course import catch_up as _catch_up
+from manasci.classroom._course.student import student_copy
+from manasci.classroom._course.workspace import MARKER
+from manasci.classroom._homework._setting.assign import _notebook
+from manasci.classroom._setup import init as _init
 
 WHEEL = "https://example.org/manasci-0.3.0-py3-none-any.whl"
 PROMPTS = [

@@ -5,9 +5,9 @@ import pytest
 
 from manasci import InputError
 from manasci.classroom import lesson_data
-from manasci.classroom._doctor import check_workspace
-from manasci.classroom._lessons import shipped_notebooks
-from manasci.classroom._workspace import MARKER, find_workspace
+from manasci.classroom._course.lessons import shipped_notebooks
+from manasci.classroom._course.workspace import MARKER, find_workspace
+from manasci.classroom._setup.doctor import check_workspace
 from manasci.puzzle import PUBLISHED, TWISTS, generate
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from manasci import InputError
-from manasci.classroom._workspace import MARKER, Workspace
+from manasci.classroom._course.workspace import MARKER, Workspace
 from manasci.puzzle import FILES, PUBLISHED, generate, read_truth, truth_text, variant
 from manasci.records import read_duels
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from manasci.classroom._workspace import MARKER
+from manasci.classroom._course.workspace import MARKER
 from manasci.duel import CustomDamage
 from manasci.puzzle import PUBLISHED, generate
 

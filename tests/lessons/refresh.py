@@ -10,7 +10,7 @@ import nbformat
 
 from manasci._files import write_files
 from manasci.classroom import Workspace, choose_lessons, has_tag, is_course_log, lessons_in
-from manasci.classroom._lessons import without_outputs
+from manasci.classroom._course.lessons import without_outputs
 from manasci.reporting._execute import run_lessons
 
 ROOT = Path(__file__).parents[2]

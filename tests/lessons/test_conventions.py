@@ -13,9 +13,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 from manasci.classroom import check
-from manasci.classroom._edition import EDITION
-from manasci.classroom._lessons import has_tag, lessons_in, shipped_notebooks
-from manasci.classroom._student import student_copy
+from manasci.classroom._course.edition import EDITION
+from manasci.classroom._course.lessons import has_tag, lessons_in, shipped_notebooks
+from manasci.classroom._course.student import student_copy
 from manasci.reporting._cells import notebook_html
 
 NOTEBOOKS = lessons_in(shipped_notebooks())

@@ -10,8 +10,8 @@ from nbformat import write
 from nbformat.v4 import new_code_cell, new_notebook
 
 from manasci import generate
-from manasci.classroom._lessons import lessons_in, shipped_notebooks
-from manasci.classroom._workspace import MARKER
+from manasci.classroom._course.lessons import lessons_in, shipped_notebooks
+from manasci.classroom._course.workspace import MARKER
 
 SOLUTION = lessons_in(shipped_notebooks())[0]
 LOG, SCENARIO = "duels.csv", "scenario.json"

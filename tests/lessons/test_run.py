@@ -12,9 +12,14 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell
 
-from manasci.classroom._init import make_workspace
-from manasci.classroom._kernel import kernel_for, run_async
-from manasci.classroom._lessons import has_tag, lessons_in, shipped_notebooks, without_outputs
+from manasci.classroom._course.lessons import (
+    has_tag,
+    lessons_in,
+    shipped_notebooks,
+    without_outputs,
+)
+from manasci.classroom._setup.init import make_workspace
+from manasci.classroom._setup.kernel import kernel_for, run_async
 from manasci.reporting._cells import notebook_html
 
 HERE = Path(__file__).parent

@@ -6,7 +6,7 @@ import pytest
 
 from manasci import InputError
 from manasci.records import read_games as read
-from manasci.records._features import LEAK
+from manasci.records._games.features import LEAK
 
 
 def assert_reads_back(log, toy):

@@ -13,8 +13,8 @@ import pytest
 
 from manasci.classroom import Workspace, has_tag, kernel_for, lesson_file, lessons_in, run_async
 from manasci.classroom._checks import _judge
-from manasci.classroom._lessons import shipped_notebooks
-from manasci.classroom._workspace import MARKER
+from manasci.classroom._course.lessons import shipped_notebooks
+from manasci.classroom._course.workspace import MARKER
 from tests.lessons.test_conventions import global_names
 
 with tarfile.open(Path(__file__).with_name("stored") / "notebooks-0.3.0.tar.xz") as archive:

@@ -9,7 +9,7 @@ import pytest
 from jupyterlab.labapp import LabApp
 
 from manasci.classroom import kernel_for, lessons_in, older_lessons, run_async
-from manasci.classroom._doctor import check_workspace
+from manasci.classroom._setup.doctor import check_workspace
 
 STORED = Path(__file__).with_name("stored")
 

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from manasci.classroom import Lesson, Workspace
-from manasci.classroom._workspace import MARKER
+from manasci.classroom._course.workspace import MARKER
 from manasci.puzzle import generate
 from manasci.reporting import _execute, write_report
 

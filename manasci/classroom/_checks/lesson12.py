@@ -11,7 +11,7 @@ from scipy.special import rel_entr
 from manasci.analysis import mechanism_model
 from manasci.analysis.regression import products
 from manasci.classroom._checks import Wrong, number
-from manasci.classroom._sealed import sealed_world
+from manasci.classroom._later_lessons.sealed import sealed_world
 from manasci.duel import BasePower, Spellbook
 from manasci.puzzle import generate
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from manasci.analysis import matchups
 from manasci.classroom._checks import Wrong
-from manasci.classroom._sealed import sealed_hall
+from manasci.classroom._later_lessons.sealed import sealed_hall
 from manasci.puzzle import PUBLISHED
 
 _EAST = {("rank", "spells"), ("rank", "health")}

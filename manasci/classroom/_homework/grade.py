@@ -11,13 +11,14 @@ import pandas as pd
 from manasci._errors import InputError
 from manasci._files import refuse_existing, refuse_inputs, write_files
 from manasci._text import listed
-from manasci.classroom._data import world_here
-from manasci.classroom._homework.download import is_download, read_download
-from manasci.classroom._homework.feedback import feedback_page
-from manasci.classroom._homework.gradebook import MarkColumn, gradebook, mark_column
-from manasci.classroom._homework.key import Student, read_key
-from manasci.classroom._homework.leaderboard import class_page, public_names
-from manasci.classroom._homework.leftovers import (
+from manasci.classroom._course.data import world_here
+from manasci.classroom._homework._collecting.download import is_download, read_download
+from manasci.classroom._homework._collecting.sheet import read_sheet
+from manasci.classroom._homework._collecting.unpack import files_in
+from manasci.classroom._homework._marking.feedback import feedback_page
+from manasci.classroom._homework._marking.gradebook import MarkColumn, gradebook, mark_column
+from manasci.classroom._homework._marking.leaderboard import class_page, public_names
+from manasci.classroom._homework._marking.leftovers import (
     FEEDBACK,
     GRADEBOOK,
     GRADES,
@@ -26,12 +27,17 @@ from manasci.classroom._homework.leftovers import (
     PASSED_OVER_COLUMNS,
     leftovers,
 )
-from manasci.classroom._homework.marks import MARKED, Mark, mark_class, original_players, standing
-from manasci.classroom._homework.names import folder_names
-from manasci.classroom._homework.register import Register
-from manasci.classroom._homework.roster import labels, read_roster
-from manasci.classroom._homework.sheet import read_sheet
-from manasci.classroom._homework.unpack import files_in
+from manasci.classroom._homework._marking.marks import (
+    MARKED,
+    Mark,
+    mark_class,
+    original_players,
+    standing,
+)
+from manasci.classroom._homework._students.key import Student, read_key
+from manasci.classroom._homework._students.names import folder_names
+from manasci.classroom._homework._students.register import Register
+from manasci.classroom._homework._students.roster import labels, read_roster
 from manasci.puzzle import PUBLISHED, World, read_truth
 from manasci.records import csv_text, name_key
 

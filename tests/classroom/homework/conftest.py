@@ -7,7 +7,7 @@ import pytest
 
 from manasci import duel, puzzle
 from manasci.classroom import assign
-from manasci.classroom._homework.key import read_key
+from manasci.classroom._homework._students.key import read_key
 
 ROSTER = [
     ["name", "email", "Student ID"],

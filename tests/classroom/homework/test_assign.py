@@ -8,9 +8,9 @@ import pytest
 
 from manasci import InputError, puzzle
 from manasci.classroom import assign, grade, lesson_data
-from manasci.classroom._data import homework_data_cell
-from manasci.classroom._homework.assign import TWISTS
-from manasci.classroom._lessons import has_tag, writing_cell
+from manasci.classroom._course.data import homework_data_cell
+from manasci.classroom._course.lessons import has_tag, writing_cell
+from manasci.classroom._homework._setting.assign import TWISTS
 
 NAMES = ["Student 01", "../key"]
 
@@ -53,7 +53,7 @@ def test_the_notebook_runs_alone_and_writes_a_hand_in(
     notebook = nbformat.read(homework / "students" / students[0].folder / "homework.ipynb", 4)
     nbformat.validate(notebook)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("manasci.classroom._data._homework_is_open", False)
+    monkeypatch.setattr("manasci.classroom._course.data._homework_is_open", False)
     cells, names = [cell for cell in notebook.cells if cell.cell_type == "code"], {}
     for cell in cells:
         exec(cell.source, names)

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 
 from manasci import InputError
 from manasci.classroom import grade, hand_in
-from manasci.classroom._homework.names import name_words
+from manasci.classroom._homework._students.names import name_words
 from manasci.records import read_table
 
 SHOWN = ["<b>Bold</b>", "=1+1", "Ada Reed (1)", "Ada Reed (2)", "Łucja Søren"]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from manasci import InputError, puzzle
 from manasci.classroom import assign, grade
-from manasci.classroom._homework.key import read_key
+from manasci.classroom._homework._students.key import read_key
 from tests.classroom.homework import site_models
 
 # A roster, and the gradebook that it gives if Ida scores 100 and Ben is absent.

@@ -10,7 +10,7 @@ from scipy.stats import norm
 
 from manasci import InputError, puzzle
 from manasci.classroom import grade, hand_in
-from manasci.classroom._homework.scores import excess_log_loss, interval_score
+from manasci.classroom._homework._marking.scores import excess_log_loss, interval_score
 
 
 @pytest.fixture

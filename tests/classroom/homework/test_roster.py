@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from manasci import InputError
-from manasci.classroom._homework.names import folder_names, loose_keys
-from manasci.classroom._homework.roster import read_roster
+from manasci.classroom._homework._students.names import folder_names, loose_keys
+from manasci.classroom._homework._students.roster import read_roster
 
 AWKWARD = [
     *("CON", "con.txt", "Nul .x", "COM¹", "lpt9", "Student Jr.", "Student Jr", "..", ".", "???"),
