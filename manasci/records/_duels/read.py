@@ -5,7 +5,7 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._text import listed, quoted
-from manasci.records import _limits
+from manasci.records import _limits, _tuning
 from manasci.records._cells.names import element_name, header_key, words
 from manasci.records._cells.numbers import is_number, parse_number, readings
 from manasci.records._duels.columns import A_SLOTS, B_SLOTS
@@ -136,7 +136,10 @@ def _elements(table: Table, taken: set[str]) -> dict[str, str]:
     elements: dict[str, str] = {}
     for column in others:
         # Between two elements, a few numbers show that a column is a third with many bad cells.
-        spoilt = column in among_numeric and per_row(table.cells[column], is_number).mean() >= 0.25
+        spoilt = (
+            column in among_numeric
+            and per_row(table.cells[column], is_number).mean() >= _tuning.DAMAGED_ELEMENT_SHARE
+        )
         if not (column in numeric or spoilt) or _counts_rows(table, column):
             continue
         if had_no_header(column):

@@ -6,6 +6,7 @@ import numpy as np
 
 from manasci._errors import AmbiguousInputError
 from manasci._text import listed
+from manasci.records import _tuning
 from manasci.records._cells.names import name_key
 from manasci.records._logs.lineups import Lineups, Sides
 
@@ -16,7 +17,7 @@ def check_counts(source: str, sides: Sides, lineups: Lineups, vouched: Collectio
     `vouched` holds the keys of members' names, whole or in part, or of their columns' headers.
     """
     sizes = lineups.a.sum(axis=1), lineups.b.sum(axis=1)
-    if all(np.mean(size == np.median(size)) > 0.9 for size in sizes):
+    if all(np.mean(size == np.median(size)) > _tuning.FIXED_SIZE_SHARE for size in sizes):
         return
     members = set(map(name_key, lineups.members))
     written = {c: name_key(rest) for side in sides.both for c, rest in side.columns.items()}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._lookup import matching
 from manasci._text import listed, quoted
-from manasci.records import _limits
+from manasci.records import _limits, _tuning
 from manasci.records._cells.names import name_key
 from manasci.records._cells.numbers import parse_number
 from manasci.records._logs.lineups import copies, flags
@@ -175,14 +175,15 @@ def check_blanks(table: Table, column: str, used: NDArray | bool, blank: float |
 
 def _gives_away(values: NDArray, is_number: bool, won: NDArray) -> bool:
     """Whether knowing the value would remove nearly all of the errors of a blind guess."""
-    if is_number and len(np.unique(values)) > 20:
-        edges = np.quantile(values, np.linspace(0, 1, min(40, len(won) // 8 + 2)))
+    if is_number and len(np.unique(values)) > _tuning.LEAK_MOST_VALUES:
+        cuts = min(_tuning.LEAK_MOST_EDGES, len(won) // _tuning.LEAK_GAMES_PER_BIN + 2)
+        edges = np.quantile(values, np.linspace(0, 1, cuts))
         values = np.searchsorted(np.r_[edges[edges < 0], 0, edges[edges > 0]], values)
     bins = np.unique(values, return_inverse=True)[1]
     tally = np.column_stack([np.bincount(bins, won), np.bincount(bins, 1 - won)])
-    tally = tally[tally.sum(axis=1) >= 5]
+    tally = tally[tally.sum(axis=1) >= _tuning.LEAK_SMALLEST_BIN]
     wrong = tally.min(axis=1).sum() + (len(won) - tally.sum()) / 2
-    return bool(wrong < 0.05 * min(won.sum(), (1 - won).sum()))
+    return bool(wrong < _tuning.LEAK_ERROR_SHARE * min(won.sum(), (1 - won).sum()))
 
 
 def encode(

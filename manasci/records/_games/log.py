@@ -14,6 +14,7 @@ from scipy import sparse
 from manasci._doubts import Doubt, Level, sentences
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed, quoted
+from manasci.records import _tuning
 from manasci.records._cells.names import header_key, name_key
 from manasci.records._games.features import BLANK, Feature, check_blanks
 from manasci.records._games.members import Mentions
@@ -310,6 +311,6 @@ def member_traits(traits: Sequence[Feature], by_side: NDArray, lineups: Lineups)
     found, before = by_member.mean().to_numpy(np.float32, copy=True), by_member.shift()
     for trait in traits:
         at = trait.place.start
-        if (values[at] - before[at]).var() < 0.4 * values[at].var():  # A correlation above 0.8.
+        if (values[at] - before[at]).var() < _tuning.CARRY_OVER_VARIANCE * values[at].var():
             found[:, trait.place] = by_member.last().to_numpy()[:, trait.place]
     return found

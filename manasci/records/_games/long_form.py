@@ -2,6 +2,7 @@
 
 from manasci._errors import InputError
 from manasci._text import quoted
+from manasci.records import _tuning
 from manasci.records._cells.names import header_key
 from manasci.records._games.members import MemberFinder
 from manasci.records._logs.vocabulary import GAME_IDS, OUTCOME, says
@@ -24,11 +25,11 @@ def refuse_long_form(finder: MemberFinder) -> None:
     for game in (column for column in table.columns if header_key(column) in GAME_IDS):
         per_game = table.cells.groupby(game, observed=True).nunique()
         sizes = table.cells[game].value_counts()
-        if (sizes > 1).mean() < 0.9 or len(sizes) < 2:
+        if (sizes > 1).mean() < _tuning.LONG_FORM_SHARE or len(sizes) < 2:
             continue
         named = [c for c in per_game if not table.is_numeric(c) and not says(c, OUTCOME)]
-        sides = [c for c in named if (per_game[c] == 2).mean() > 0.9]
-        members = [c for c in named if (per_game[c] >= 2).mean() > 0.9]
+        sides = [c for c in named if (per_game[c] == 2).mean() > _tuning.LONG_FORM_SHARE]
+        members = [c for c in named if (per_game[c] >= 2).mean() > _tuning.LONG_FORM_SHARE]
         members.sort(
             key=lambda c: (
                 any(finder.holds([c], name) for name in finder.asked),

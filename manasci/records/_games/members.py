@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from manasci.records import _tuning
 from manasci.records._cells.names import header_key, name_key, words
 from manasci.records._logs import vocabulary as said
 from manasci.records._logs.lineups import Form, copies
 from manasci.records._logs.side_headers import Side
 from manasci.records._tables.table import Table
 
-_LEAST_ID = 100_000  # Numbers this large name a member, and do not count one.
 Group = list[str]
 
 
@@ -36,7 +36,7 @@ class MemberFinder:
     """Judges columns by the question, by their headers and by up to 5,000 evenly spaced rows."""
 
     def __init__(self, table: Table, question: Mentions) -> None:
-        rows = table.cells.iloc[:: -(-len(table) // 5_000)]
+        rows = table.cells.iloc[:: -(-len(table) // _tuning.MEMBER_SAMPLE_ROWS)]
         self.table, self.rows = table, len(rows)
         self.cells = {column: rows[column].array.remove_unused_categories() for column in rows}
         self.names = {c: set(map(name_key, v.categories)) - {""} for c, v in self.cells.items()}
@@ -63,7 +63,9 @@ class MemberFinder:
         small = [
             c for c in whole if np.nanmin(self._copies[c]) == 0 and not about[c] & said.MEASURE
         ]
-        counts = fixed or [c for c in small if np.nanmax(self._copies[c]) <= 60 and small[1:]]
+        counts = fixed or [
+            c for c in small if np.nanmax(self._copies[c]) <= _tuning.MOST_COPIES and small[1:]
+        ]
         if side.listed:
             if fixed or (counts and not text and not any(group[1:] for group in groups)):
                 return "counts", columns
@@ -95,7 +97,7 @@ class MemberFinder:
     def _groups(self, about: dict[str, set[str]], text: Group, whole: Group) -> list[Group]:
         """Columns that hold one kind of name, such as players or clubs, the likeliest first."""
         stem = {c: frozenset(word for word in about[c] if not word.isdecimal()) for c in about}
-        codes = [c for c in whole if np.mean(self._copies[c] == 0) < 0.25]
+        codes = [c for c in whole if np.mean(self._copies[c] == 0) < _tuning.ZERO_ID_SHARE]
         codes = [c for c in codes if stem[c] <= said.MEMBER or np.nanmin(self._copies[c]) > 0]
         free = [c for c in text if not stem[c] & said.ATTRIBUTE]
         numbered = [c for c in free + codes if stem[c] != about[c]]
@@ -117,31 +119,39 @@ class MemberFinder:
         return sorted(kept, key=likelihood, reverse=True)
 
     def _holds_counts(self, column: str) -> bool:
-        return np.isnan(self._copies[column]).sum() < 0.2 * max(np.sum(self.cells[column] != ""), 1)
+        return np.isnan(self._copies[column]).sum() < _tuning.BAD_COUNT_SHARE * max(
+            np.sum(self.cells[column] != ""), 1
+        )
 
     def _has_kin(self, column: str, columns: Group) -> bool:
         """Whether another of the columns draws on the same names, without copying this one."""
 
         def follows(other: str) -> bool:
             pairs = pd.DataFrame({0: self.cells[column].codes, 1: self.cells[other].codes})
-            return bool(pairs.value_counts().groupby(level=0).max().sum() > 0.95 * self.rows)
+            return bool(
+                pairs.value_counts().groupby(level=0).max().sum() > _tuning.COPIED_SHARE * self.rows
+            )
 
         kin = (c for c in columns if c != column and overlap(self.names[column], self.names[c]))
-        return len(self.names[column]) > 4 and not all(map(follows, kin))
+        return len(self.names[column]) > _tuning.FEW_NAMES and not all(map(follows, kin))
 
 
 def overlap(first: set[str], second: set[str]) -> bool:
-    return len(first & second) > max(1, min(len(first), len(second)) / 3)
+    return len(first & second) > max(1, min(len(first), len(second)) / _tuning.SHARED_NAMES_ONE_IN)
 
 
 def _fixed_total(counts: dict[str, np.ndarray]) -> list[str]:
     """The columns that nearly always add up to one size, once at most a few strays are dropped."""
     widest = sorted(counts, key=lambda column: -np.nanvar(counts[column]))
     total = np.nansum(list(counts.values()), axis=0)
-    for strays in [widest[:n] for n in range(4)] + [[column] for column in widest[1:]]:
+    for strays in [widest[:n] for n in range(_tuning.MOST_STRAY_COUNTS + 1)] + [
+        [column] for column in widest[1:]
+    ]:
         kept = [column for column in widest if column not in strays]
         if len(kept) > 1 and np.nanvar(counts[kept[1]]) > 0:
             rest = total - np.nansum([counts[column] for column in strays], axis=0)
-            if (rest == np.median(rest)).mean() > 0.9 and 0 < np.median(rest) < _LEAST_ID:
+            if (rest == np.median(rest)).mean() > _tuning.FIXED_SIZE_SHARE and 0 < np.median(
+                rest
+            ) < _tuning.LEAST_ID:
                 return kept
     return []

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed
-from manasci.records import _limits
+from manasci.records import _limits, _tuning
 from manasci.records._cells.names import header_key, name_key
 from manasci.records._games import rows as _game_rows
 from manasci.records._games.counts import check_counts
@@ -320,7 +320,9 @@ def _check_rows(
     for label, side in zip(sides.labels, (lineups.a, lineups.b), strict=True):
         size = side.sum(axis=1)
         # Where the counts' total varies, an empty side is only the smallest of armies.
-        if sides.columns and (sides.form != "counts" or (size == np.median(size)).mean() > 0.9):
+        if sides.columns and (
+            sides.form != "counts" or (size == np.median(size)).mean() > _tuning.FIXED_SIZE_SHARE
+        ):
             empty = played & (size == 0)
             table.reject(None, empty, f"has no line-up for {label}. Fill it in or remove the row")
         too_many = f"has more than {_limits.LARGEST_LINEUP} members for {label}, which is the limit"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed, quoted
+from manasci.records import _tuning
 from manasci.records._cells.names import name_key, words
 from manasci.records._games.scores import by_scores, headed_scores, parse_score
 from manasci.records._logs import vocabulary as said
@@ -137,10 +138,12 @@ class ResultFinder:
                 continue
             name = quoted(column)
             as_flag = read_labels(table, column, self._sides, f"{labels[0]} wins")
-            if self._read(column, False).share_read > 0.9:
+            if self._read(column, False).share_read > _tuning.SUGGESTED_READ_SHARE:
                 choices[f"{name} names the winner"] = ["--winner", column]
                 choices[f"{name} names the loser"] = ["--loser", column]
-            elif {A_WON, B_WON} <= set(as_flag) and np.mean(as_flag == UNREAD) < 0.1:
+            elif {A_WON, B_WON} <= set(as_flag) and np.mean(
+                as_flag == UNREAD
+            ) < _tuning.SUGGESTED_UNREAD_SHARE:
                 for side in labels[::-1]:
                     meaning = f"{yes_in(table, column)} under {name} means {quoted(f'{side} wins')}"
                     choices[meaning] = ["--winner", column, "--yes-means", side]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from manasci._errors import AmbiguousInputError
 from manasci._text import quoted
+from manasci.records import _tuning
 from manasci.records._cells.names import header_key, name_key
 from manasci.records._games.features import Column
 from manasci.records._logs.lineups import Lineups, copies, flags
@@ -40,7 +41,9 @@ def unplayed_rows(table: Table, free: Sequence[str], members: Sequence[str]) -> 
             found[column] = answers == says_only(column, _CALLED_OFF)
         elif says_only(column, _STATUS | OUTCOME | {"score", "comment"}, _STATUS_FILLER):
             # A comment is a status only where it has a few set values.
-            is_prose = says(column, {"comment"}) and len(cells.cat.categories) > 10
+            is_prose = (
+                says(column, {"comment"}) and len(cells.cat.categories) > _tuning.MOST_STATUSES
+            )
             marked = per_row(cells, is_no_game, bool) & (not is_prose)
             if marked.any() or says_only(column, _STATUS, _STATUS_FILLER):
                 found[column] = marked
@@ -146,4 +149,4 @@ def count_column(table: Table, free: Sequence[str], games: pd.DataFrame) -> list
 def _has_both_results(games: pd.DataFrame) -> bool:
     """Whether nearly every pairing is given with each result, as it is not in a round robin."""
     results = games.groupby(["sides", "when"])["result"].nunique()
-    return bool((results > 1).mean() > 0.8)
+    return bool((results > 1).mean() > _tuning.BOTH_RESULTS_SHARE)

@@ -9,6 +9,7 @@ import numpy as np
 
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed
+from manasci.records import _tuning
 from manasci.records._cells.names import name_key
 from manasci.records._cells.numbers import parse_number
 from manasci.records._games.long_form import refuse_long_form
@@ -95,7 +96,7 @@ def _signed_sides(table: Table, free: Sequence[str]) -> Sides | None:
     # A rare member may never be on the second side, but a 0/1 setting stands apart from the rest.
     columns = {c: c.replace("_", " ") for c in signed[with_minus[0] : with_minus[-1] + 1]}
     signs = np.array([per_row(table.cells[column], number, np.float32) for column in columns])
-    if np.mean(signs.any(axis=0) & (signs.sum(axis=0) == 0)) < 0.9:
+    if np.mean(signs.any(axis=0) & (signs.sum(axis=0) == 0)) < _tuning.FIXED_SIZE_SHARE:
         return None
     return Sides(Side("Plus", columns, sign=1), Side("Minus", columns, sign=-1), "counts")
 
@@ -165,7 +166,11 @@ def _sides_sharing_names(finder: MemberFinder, free: Sequence[str]) -> Iterator[
         if len(kin) == 3:  # The third may name one of the two in each row, as `Eliminated` does.
             cells = np.array([finder.cells[other] for other in kin])
             echoes = ((cells[:, None] == cells).sum(axis=1) > 1).mean(axis=1)
-            kin = [other for other, share in zip(kin, echoes, strict=True) if share < 0.9]
+            kin = [
+                other
+                for other, share in zip(kin, echoes, strict=True)
+                if share < _tuning.ECHO_SHARE
+            ]
         groups = defaultdict(list)
         for other in kin:
             groups[other if len(kin) == 2 else _stem(other)].append(other)
@@ -181,7 +186,7 @@ def _is_accident(finder: MemberFinder, sides: Sides, free: Sequence[str], by_cel
     own, other = ({n for c in side.columns for n in finder.names[c]} for side in sides.both)
     is_lone = len(sides.columns) == 2 or (len(sides.columns) == 3 and sides.a.label != "A")
     if is_lone and not by_cells:
-        one_off = max(len(own), len(other)) > 0.9 * finder.rows
+        one_off = max(len(own), len(other)) > _tuning.ONE_OFF_SHARE * finder.rows
         if one_off or not (overlap(own, other) or {*own_words(sides.labels)} <= said.SEATS):
             return True
     # `P1 name` and `P2 name` are not a team that plays `P1 race` and `P2 race`.

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from manasci._errors import InputError
 from manasci._text import listed, quoted
-from manasci.records import _limits
+from manasci.records import _limits, _tuning
 from manasci.records._cells.names import merge_spellings, name_key, words
 from manasci.records._cells.numbers import parse_number, readings
 from manasci.records._logs.side_headers import Side
@@ -153,7 +153,10 @@ def _pads(word: int, by_side: list[Codes]) -> bool:
     if any(((codes == word).sum(axis=1) > 1).any() for codes in by_side):
         return True
     early = sum(((codes[:, :-1] == word) & (codes[:, 1:] >= 0)).sum() for codes in by_side)
-    return not early and sum((codes[:, 1:] == word).sum() for codes in by_side) >= 8
+    return (
+        not early
+        and sum((codes[:, 1:] == word).sum() for codes in by_side) >= _tuning.FEWEST_EMPTY_SLOTS
+    )
 
 
 def _read_attributes(table: Table, sides: Sides, most: int) -> tuple[list[str], dict[str, Codes]]:

@@ -20,14 +20,11 @@ from numpy.typing import NDArray
 
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import quoted
+from manasci.records import _tuning
 from manasci.records._logs.vocabulary import GAME, says
 
 Repeats = str | None  # "once", "separate", or None if the user has not said.
 
-# docs/results.md gives how often these raise a false alarm.
-_FEWEST_PAIRS, _AGREEMENT = 20, 0.95
-_FEWEST_MEETINGS = 5  # With fewer, every count may be even by chance.
-_STRETCH = 10  # So many rows in the same order mark a stretch that may have been pasted.
 _GAME = ["sides", "when", "result"]
 
 
@@ -134,7 +131,9 @@ def _copies(games: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
     """Each way in which the log looks copied, with a number that the copies of a game share."""
     equal = games.groupby([*_GAME, "swapped"])["result"]
     sizes = equal.transform("size")
-    if (times := np.gcd.reduce(sizes.to_numpy())) > 1 and _meetings(games) >= _FEWEST_MEETINGS:
+    if (times := np.gcd.reduce(sizes.to_numpy())) > 1 and _meetings(
+        games
+    ) >= _tuning.FEWEST_MEETINGS:
         turn = equal.cumcount() % (sizes // times)
         yield "was pasted more than once", _numbered(games.assign(turn=turn), [*games, "turn"])
     if _is_all_mirrored(games):
@@ -152,11 +151,11 @@ def _copies(games: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
 
 
 def _always_agree(agree: pd.Series | NDArray) -> bool:
-    return bool(agree.sum() >= max(_FEWEST_PAIRS, _AGREEMENT * len(agree)))
+    return bool(agree.sum() >= max(_tuning.FEWEST_PAIRS, _tuning.AGREEING_SHARE * len(agree)))
 
 
 def _is_all_mirrored(games: pd.DataFrame) -> bool:
-    if 2 * games["swapped"].sum() != len(games) or _meetings(games) < _FEWEST_MEETINGS:
+    if 2 * games["swapped"].sum() != len(games) or _meetings(games) < _tuning.FEWEST_MEETINGS:
         return False
     return bool(_paired(games, across_seats=True).duplicated(keep=False).all())
 
@@ -176,10 +175,10 @@ def _paired(games: pd.DataFrame, *, across_seats: bool) -> pd.Series:
 def _pasted_stretches(games: pd.DataFrame) -> pd.Series | None:
     """Where some rows came before in the same order, does the next row end as it did then?"""
     rows, sides = _numbered(games, _GAME).to_numpy(), games["sides"].to_numpy()
-    if len(rows) <= _STRETCH:
+    if len(rows) <= _tuning.PASTED_STRETCH:
         return None
-    stretches = np.lib.stride_tricks.sliding_window_view(rows, _STRETCH)[:-1]
-    following = np.arange(_STRETCH, len(rows))
+    stretches = np.lib.stride_tricks.sliding_window_view(rows, _tuning.PASTED_STRETCH)[:-1]
+    following = np.arange(_tuning.PASTED_STRETCH, len(rows))
     key = hashed(pd.DataFrame(stretches).assign(next=sides[following]))
     first = pd.Series(following).groupby(key).transform("first").to_numpy()
     # In a log that is sorted by its result, equal rows stand together.
@@ -189,7 +188,7 @@ def _pasted_stretches(games: pd.DataFrame) -> pd.Series | None:
     if not _always_agree(agree):
         return None
     game = np.arange(len(rows))
-    for back in range(_STRETCH + 1):
+    for back in range(_tuning.PASTED_STRETCH + 1):
         game[following[agree] - back] = first[agree] - back
     return pd.Series(game, games.index)
 

@@ -10,6 +10,7 @@ from itertools import combinations, product
 
 from manasci._errors import InputError
 from manasci._text import listed, quoted
+from manasci.records import _tuning
 from manasci.records._cells.names import CAMEL_JOINT, name_key
 from manasci.records._logs.vocabulary import LEAD_INS, OPPONENT, PADDING, SEATS, SIDE_NOUNS, TEAM
 from manasci.records._tables.table import Table
@@ -77,12 +78,12 @@ def guess_sides(headers: Sequence[str]) -> Iterator[tuple[Side, Side]]:
     for (before, after), group in alike.items():
         if before + after in whole:  # As in `Card 1` and `Opponent Card 1`.
             group.append("")
-        if len(group) <= 12 and before + after:
+        if len(group) <= _tuning.MOST_SIDE_LABELS and before + after:
             for first, second in combinations(sorted(group), 2):
                 votes.update([(first, second, True, before), (first, second, False, after)])
 
     guesses = []
-    for (first, second, follows, fixed), count in votes.most_common(60):
+    for (first, second, follows, fixed), count in votes.most_common(_tuning.SIDE_GUESSES):
         own, other = (_beside(headers, word, follows, fixed) for word in (first, second))
         if not first:
             bare = (header_words(cut(header, *place)[1]) for header, place in other.items())

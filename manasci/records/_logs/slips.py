@@ -7,9 +7,8 @@ from itertools import combinations
 from numpy.typing import NDArray
 from scipy import sparse
 
+from manasci.records import _tuning
 from manasci.records._cells.names import name_key, words
-
-_SHORTEST_WORD = 4  # Shorter words, as in Team A and Team B, are meant to differ.
 
 
 def likely_slips(
@@ -36,7 +35,7 @@ def likely_slips(
     pairs = {
         pair
         for group in alike.values()
-        if len(group) < 5
+        if len(group) <= _tuning.MOST_SPELLINGS
         for pair in combinations(sorted(group), 2)
     }
     pairs = {(i, j) for i, j in pairs if _differ_in_a_long_word(names[i], names[j])}
@@ -55,5 +54,6 @@ def likely_slips(
 def _differ_in_a_long_word(one: str, other: str) -> bool:
     differing = set(words(one)) ^ set(words(other))
     return not any(map(str.isdecimal, differing)) and (
-        max(map(len, differing), default=_SHORTEST_WORD) >= _SHORTEST_WORD
+        max(map(len, differing), default=_tuning.SHORTEST_MISTYPED_WORD)
+        >= _tuning.SHORTEST_MISTYPED_WORD
     )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from manasci.records import _tuning
 from manasci.records._cells.names import header_key, name_key, words
 from manasci.records._cells.numbers import parse_number
 from manasci.records._logs import vocabulary as said
@@ -79,12 +80,16 @@ def read_labels(table: Table, column: str, sides: Sides, header: str | None = No
         texts = {at: "tie" if text in ("T", "t") else text for at, text in texts.items()}
     verdicts = np.full(len(cells.categories), UNREAD, dtype=np.int8)
     amounts = [at for at, t in texts.items() if (n := parse_number(t)) > 1 and n not in recoded]
-    if has_owner and times[amounts].sum() > 2:
+    if has_owner and times[amounts].sum() > _tuning.MOST_ODD_RESULTS:
         return verdicts[cells.codes]  # `Home wins` counts something here, and is no yes or no.
     for at, text in texts.items():
         meant = recoded.get(parse_number(text), text)
         verdicts[at] = _verdict(meant, header, sides)
-        if verdicts[at] == UNREAD and times[at] > 2 and name_key(meant) in _MAYBE_LEVEL:
+        if (
+            verdicts[at] == UNREAD
+            and times[at] > _tuning.MOST_ODD_RESULTS
+            and name_key(meant) in _MAYBE_LEVEL
+        ):
             verdicts[at] = DRAWN
     return verdicts[cells.codes]
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from manasci._errors import InputError
-from manasci.records import _limits
+from manasci.records import _limits, _tuning
 from manasci.records._tables.decode import decode
 from manasci.records._tables.grid import Grid, clean_cell, gather
-from manasci.records._tables.header import SAMPLE_ROWS, Hint, find_header
+from manasci.records._tables.header import Hint, find_header
 
 _DELIMITERS = ("\t", ";", ",", "|")
 _ONE_COLUMN = "\x1f"  # A delimiter that no text holds.
@@ -122,7 +122,7 @@ def _sample(start: str, delimiter: str) -> list[list[str]]:
     cleaned = ([*map(clean_cell, row[: _limits.COLUMNS])] for row in reader)
     rows = []
     try:
-        for row in islice(filter(any, cleaned), SAMPLE_ROWS):
+        for row in islice(filter(any, cleaned), _tuning.HEADER_SAMPLE_ROWS):
             rows.append(row)
     except csv.Error:
         pass  # The full parse reports it, with its row.

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from manasci.records import _tuning
 from manasci.records._cells.names import header_key, name_key
 from manasci.records._cells.numbers import parse_number
 from manasci.records._tables.table import Table
@@ -94,6 +95,6 @@ def _sums_up(table: Table, at: int, texts: NDArray[np.int16], in_block: bool) ->
         # A student called Max may well have the highest mark, but then has all his other cells.
         summaries = above.agg(["mean", "median", "min", "max", "count"]) if above.count() else []
         is_no_name = label and (usual_texts > 1 or in_block)
-        if is_no_name and np.isclose(number, summaries, atol=0.051).any():
+        if is_no_name and np.isclose(number, summaries, atol=_tuning.SUMMARY_ROUNDING).any():
             return True
     return False

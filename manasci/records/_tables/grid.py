@@ -11,9 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from manasci._errors import InputError
-from manasci.records import _limits
+from manasci.records import _limits, _tuning
 from manasci.records._cells.names import INVISIBLE, header_key, tidy_name
-from manasci.records._tables.header import SAMPLE_ROWS, Hint, find_header
+from manasci.records._tables.header import Hint, find_header
 from manasci.records._tables.safe_csv import is_guarded
 from manasci.records._tables.table import Table
 
@@ -79,7 +79,9 @@ def build_table(
     filled = np.flatnonzero(grid.codes.any(axis=1))
     if not len(filled):
         raise InputError(f"{source} is empty. Check that it was saved.")
-    start, _ = find_header(grid.texts[grid.codes[filled[:SAMPLE_ROWS]]].tolist(), hint)
+    start, _ = find_header(
+        grid.texts[grid.codes[filled[: _tuning.HEADER_SAMPLE_ROWS]]].tolist(), hint
+    )
     top, body = filled[start], filled[start + 1 :]
     headers = grid.texts[grid.codes[top]].tolist()
     width = int(grid.lengths[top]) if delimiter else len(headers)
@@ -102,7 +104,11 @@ def build_table(
     )
     # People leave off the last cells of a row, but not in only the last of many rows.
     short = grid.lengths[body] < width
-    if grid.ends_mid_line and len(body) > 20 and body[-1] == len(grid.codes) - 1:
+    if (
+        grid.ends_mid_line
+        and len(body) > _tuning.ROWS_BEFORE_A_CUT
+        and body[-1] == len(grid.codes) - 1
+    ):
         cut = short & (not short[:-1].any())
         table.reject(None, cut, "stops early, so the file may be cut short. Complete or remove it")
     return table

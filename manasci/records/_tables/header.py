@@ -6,8 +6,6 @@ from statistics import median_low
 from manasci.records._cells.names import header_key
 from manasci.records._cells.numbers import is_number
 
-SAMPLE_ROWS = 100
-
 Hint = Callable[[str], object]
 Rows = Sequence[Sequence[str]]
 

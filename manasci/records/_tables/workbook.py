@@ -12,11 +12,11 @@ import pandas as pd
 
 from manasci._errors import InputError
 from manasci._text import listed, quoted
-from manasci.records import _limits
+from manasci.records import _limits, _tuning
 from manasci.records._tables.bytes import damaged
 from manasci.records._tables.frames import cell_text
 from manasci.records._tables.grid import Grid, clean_cell, gather
-from manasci.records._tables.header import SAMPLE_ROWS, Hint, find_header
+from manasci.records._tables.header import Hint, find_header
 
 _FILLED_CELL = re.compile(rb'[<:]c [^<>]*?\br="([A-Z]+)(\d+)"[^<>]*(?<!/)>')
 _FORMULA_WITH_NO_VALUE = re.compile(rb"f>(?:<v ?/>|<v></v>|</c>)")
@@ -112,8 +112,10 @@ def _table_sheet(file: pd.ExcelFile, titles: list[str], source: str, hint: Hint)
         return titles[0]
     samples = {}
     for title in titles:
-        cleaned = ([*map(clean_cell, row)] for row in _rows(file, title, 3 * SAMPLE_ROWS))
-        if rows := list(islice(filter(any, cleaned), SAMPLE_ROWS)):
+        cleaned = (
+            [*map(clean_cell, row)] for row in _rows(file, title, 3 * _tuning.HEADER_SAMPLE_ROWS)
+        )
+        if rows := list(islice(filter(any, cleaned), _tuning.HEADER_SAMPLE_ROWS)):
             samples[title] = rows
     if not samples:
         raise InputError(f"{source} is empty. Check that it was saved.")
