@@ -86,7 +86,7 @@ class Feature:
 
 
 @dataclass(frozen=True)
-class Column:
+class ExtraColumn:
     """A candidate for a Feature. `values` has a row for each game and a column for each header."""
 
     name: str
@@ -98,7 +98,7 @@ class Column:
     @classmethod
     def read(
         cls, table: Table, name: str, headers: tuple[str, ...], used: NDArray, blank: float | None
-    ) -> "Column":
+    ) -> "ExtraColumn":
         """Read the cells. Among numbers, a blank in a `used` row needs a meaning."""
         if is_neutral(table, headers[0]):
             if set(table.cells[headers[0]].cat.categories) == {"", "N"}:
@@ -131,7 +131,7 @@ class Column:
         keys = set(map(name_key, self.names or ())) - {BLANK, "n", "neutral"}
         return not self.headers[1:] and keys in ({"h", "a"}, {"home", "away"})
 
-    def take(self, rows: NDArray, swap: NDArray) -> "Column":
+    def take(self, rows: NDArray, swap: NDArray) -> "ExtraColumn":
         """The values in some rows, as seen from the other side where `swap` is true."""
         values = self.values[rows]
         mirrored = values[:, ::-1]
@@ -187,7 +187,7 @@ def _gives_away(values: NDArray, is_number: bool, won: NDArray) -> bool:
 
 
 def encode(
-    columns: Sequence[Column], games: int, source: str
+    columns: Sequence[ExtraColumn], games: int, source: str
 ) -> tuple[list[Feature], NDArray[np.float32]]:
     """Traits, or context, as Features and as an array of sides by games by numbers."""
     features = []

@@ -1,7 +1,5 @@
 """A log of any two-sided game, as arrays."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -14,11 +12,10 @@ from scipy import sparse
 from manasci._doubts import Doubt, Level, sentences
 from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed, quoted
-from manasci.records import _tuning
 from manasci.records._cells.names import header_key, name_key
 from manasci.records._games.features import BLANK, Feature, check_blanks
 from manasci.records._games.members import Mentions
-from manasci.records._logs.lineups import MAYBE_BLANKS, Form, Lineups, Sides, read_lineups
+from manasci.records._logs.lineups import MAYBE_BLANKS, Form, Sides, read_lineups
 from manasci.records._tables.bytes import FilePath
 from manasci.records._tables.read import table_from
 from manasci.records._tables.table import NO_VALUE, Table
@@ -290,27 +287,3 @@ def _fill(block: Floats, feature: Feature, table: Table, column: str) -> None:
             row = table.cells.index[(cells.codes == at).argmax()]
             unused = {"the column is not needed": ["--ignore", column]}
             raise AmbiguousInputError(f"{table.source}, row {row}: {error}", unused) from None
-
-
-def shown_members(members: list[str], sides: Sides) -> tuple[list[str], dict[str, NDArray]]:
-    """`Race: Elf` as `Elf`, where that is clear; and the members of each attribute."""
-    if sides.form != "attributes":
-        return members, {}
-    parts = [member.split(": ", 1) for member in members]
-    uses = Counter(name_key(value) for _, value in parts) + Counter(["none"])
-    shown = [value if uses[name_key(value)] == 1 else f"{name}: {value}" for name, value in parts]
-    names = np.array([name for name, _ in parts])
-    return shown, {name: np.flatnonzero(names == name) for name in dict.fromkeys(names.tolist())}
-
-
-def member_traits(traits: Sequence[Feature], by_side: NDArray, lineups: Lineups) -> NDArray:
-    """Each member's latest traits, or its mean for those that do not carry over between games."""
-    who = np.column_stack([lineups.a.indices, lineups.b.indices]).ravel()
-    values = pd.DataFrame(by_side.transpose(1, 0, 2).reshape(len(who), -1))
-    by_member = values.groupby(who)
-    found, before = by_member.mean().to_numpy(np.float32, copy=True), by_member.shift()
-    for trait in traits:
-        at = trait.place.start
-        if (values[at] - before[at]).var() < _tuning.CARRY_OVER_VARIANCE * values[at].var():
-            found[:, trait.place] = by_member.last().to_numpy()[:, trait.place]
-    return found

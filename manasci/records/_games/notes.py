@@ -12,11 +12,11 @@ import numpy as np
 
 from manasci._doubts import Doubt, Level
 from manasci._text import listed, quoted
-from manasci.records._games.features import UNUSED
 from manasci.records._games.log import GameLog
+from manasci.records._games.rows import GameRows
 from manasci.records._games.timeline import Timeline
 from manasci.records._logs.slips import likely_slips
-from manasci.records._logs.verdicts import Result
+from manasci.records._logs.verdicts import Result, Scoring
 
 _FORMS = {
     "slots": "a member in each",
@@ -31,9 +31,9 @@ _ROWS_LEFT_OUT = {
     "repeated": "Left out {} that only gave a game again, {how}. "
     "If every row is a game of its own, use --repeats separate.",
 }
-_OTHER_WINNER = {
-    "the higher score": "If the lower score wins, add --lower-wins.",
-    "the lower score": "If the higher score wins, leave out --lower-wins.",
+_OTHER_WINNER: dict[Scoring | None, str] = {
+    Scoring.HIGHER: "If the lower score wins, add --lower-wins.",
+    Scoring.LOWER: "If the higher score wins, leave out --lower-wins.",
 }
 
 
@@ -44,14 +44,12 @@ class Reading:
     Attributes:
         result: How the winner was read.
         timeline: How the dates were read.
-        count_columns: The columns that say how many games a row stands for.
-        how_repeated: How the repeated rows were recognised, as a phrase.
+        games: Which rows and columns were used.
     """
 
     result: Result
     timeline: Timeline
-    count_columns: list[str]
-    how_repeated: str
+    games: GameRows
 
 
 def doubts_about(log: GameLog, reading: Reading) -> list[Doubt]:
@@ -84,12 +82,12 @@ def _sides(log: GameLog, reading: Reading) -> Iterator[Doubt]:
 
 
 def _results(log: GameLog, reading: Reading) -> Iterator[Doubt]:
-    how = reading.result.how
+    how, scoring = reading.result.how, reading.result.scoring
     where = f"{listed(log.result_columns)}: " if log.result_columns else ""
-    remedy = _OTHER_WINNER.get(how, "If another column says who won, name it with --winner.")
+    remedy = _OTHER_WINNER.get(scoring, "If another column says who won, name it with --winner.")
     sentence = f"The winner is read from {where}{how}. {remedy}"
     yield Doubt("winner", sentence, {"columns": log.result_columns}, Level.CHOICE)
-    if counted := reading.count_columns:
+    if counted := reading.games.count_columns:
         sentence = f"A row stands for as many games as {listed(counted)} says."
         yield _note("counted", sentence, columns=counted)
     if log.neutral is not None:
@@ -110,7 +108,7 @@ def _rows_left_out(log: GameLog, reading: Reading) -> Iterator[Doubt]:
     for kind, count in log.rows_left_out.items():
         if count:
             rows = f"{count:,} row{'s' if count > 1 else ''}"
-            sentence = _ROWS_LEFT_OUT[kind].format(rows, how=reading.how_repeated)
+            sentence = _ROWS_LEFT_OUT[kind].format(rows, how=reading.games.how_repeated)
             level = Level.CHOICE if kind == "repeated" else Level.NOTE
             yield Doubt(f"{kind}_rows", sentence, {"rows": count}, level)
 
@@ -122,7 +120,7 @@ def _columns_left_out(log: GameLog, reading: Reading) -> Iterator[Doubt]:
     for why, columns in by_reason.items():
         sentence = f"Left out {listed(columns, 16)}: {'each' if columns[1:] else 'it'} {why}."
         yield _note("columns_left_out", sentence, columns=columns)
-    if UNUSED in by_reason:
+    if reading.games.free:
         yield _note("keep", "To use a column that is known before the game, add --keep COLUMN.")
 
 

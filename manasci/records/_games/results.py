@@ -1,7 +1,7 @@
 """Who won each game: as the user names it, or as plain headers agree. Anything else is refused."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -11,9 +11,12 @@ from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import listed, quoted
 from manasci.records import _tuning
 from manasci.records._cells.names import name_key, words
+from manasci.records._games.named import NamedColumns, without
 from manasci.records._games.scores import by_scores, headed_scores, parse_score
+from manasci.records._games.sides import Opponents
+from manasci.records._games.status import check_statuses, unplayed_rows
 from manasci.records._logs import vocabulary as said
-from manasci.records._logs.lineups import Lineups, Sides, flags
+from manasci.records._logs.lineups import flags
 from manasci.records._logs.side_headers import own_words
 from manasci.records._logs.verdicts import (
     A_WON,
@@ -21,9 +24,10 @@ from manasci.records._logs.verdicts import (
     BLANK,
     DRAWN,
     EITHER,
+    UNPLAYED,
     UNREAD,
     Result,
-    Twins,
+    Scoring,
     plain_words,
     read_labels,
     yes_in,
@@ -36,23 +40,60 @@ _FILLER = {"ft", "full", "time", "final", "overall", "map", "round", "id", "mode
 _FILLER |= said.MEMBER | {"colour"}
 
 
-class ResultFinder:
-    """Reads the `free` columns of a table as the result of the games that were `played`."""
+@dataclass(frozen=True)
+class Outcome:
+    """How each row's game ended.
 
-    def __init__(
-        self,
-        table: Table,
-        sides: Sides,
-        lineups: Lineups,
-        free: Sequence[str],
-        twins: Twins,
-        played: NDArray,
-    ) -> None:
-        self._table, self._sides, self._lineups = table, sides, lineups
-        self._free, self._twins, self._played = free, twins, played
+    Attributes:
+        result: Who won. A row that a status marks as not played has the verdict `UNPLAYED`.
+        statuses: The columns that say whether a game was played.
+        free: The columns that are still unused.
+    """
+
+    result: Result
+    statuses: list[str]
+    free: list[str]
+
+    @property
+    def usable(self) -> NDArray:
+        """Which rows are a win for one side, or a draw."""
+        return self.result.verdicts <= DRAWN
+
+
+def read_outcome(table: Table, opponents: Opponents, named: NamedColumns) -> Outcome:
+    """Read whether each game was played and who won, by the user's columns or by plain headers."""
+    lone_columns = without(opponents.free, *opponents.twins)
+    statuses = unplayed_rows(table, lone_columns, opponents.lineups.members)
+    played = ~np.any([np.zeros(len(table), bool), *statuses.values()], axis=0)
+    finder = _ResultFinder(table, opponents, played)
+    if named.count[1:]:
+        result = Result(named.count, "the games that each side won", np.zeros(len(table), int))
+    elif named.scores:
+        result = by_scores(table, named.scores, named.lower_wins)
+    elif named.result is not None:
+        side = named.yes_means
+        yes = None if side is None else opponents.sides.named(side, "--yes-means")
+        result = finder.named(named.result, yes, loses=named.names_the_loser)
+    else:
+        result = finder.headed(named.lower_wins)
+    check_statuses(table, list(statuses), result, played)
+    result = replace(result, verdicts=np.where(played, result.verdicts, UNPLAYED))
+    return Outcome(result, list(statuses), without(opponents.free, result.columns, named.count))
+
+
+class _ResultFinder:
+    """Reads a table's free columns as results. Only the `played` rows are checked for agreement."""
+
+    def __init__(self, table: Table, opponents: Opponents, played: NDArray) -> None:
+        self._table, self._sides, self._lineups = table, opponents.sides, opponents.lineups
+        self._free, self._twins, self._played = opponents.free, opponents.twins, played
 
     def named(self, column: str, yes: int | None, loses: bool) -> Result:
-        """The result by the user's column, which names the loser if `loses`."""
+        """Read the column that the user named, with any plainly headed scores that agree with it.
+
+        `yes` is the side that has won where the column says yes, if the user gave one. `loses`
+        means that the column names the loser.
+        """
         label = self._sides.labels[yes or 0]
         if yes is None:
             result = self._read(column, loses or says(column, said.LOST))
@@ -72,6 +113,22 @@ class ResultFinder:
 
     def headed(self, lower_wins: bool) -> Result:
         """The result by every plainly headed column, which must agree."""
+        found = self._headed_winners()
+        rest = [c for c in self._free if not any(c in result.columns for result in found)]
+        for scores in headed_scores(self._table, rest, self._twins):
+            # A player who retires may have won the most sets.
+            if not found or scores.scoring is not Scoring.SETS:
+                found.append(by_scores(self._table, scores.columns, True) if lower_wins else scores)
+        if lower_wins and not any(result.scoring is Scoring.LOWER for result in found):
+            raise InputError("--lower-wins needs scores. Name their columns with --scores.")
+        if not found:
+            raise self._unclear(self._free)
+        for pair in combinations(found, 2):
+            self._check_agreement(*pair)
+        return _joined(found)
+
+    def _headed_winners(self) -> list[Result]:
+        """Each result that plain headers give by naming the winner, and not by scores."""
         labels = self._sides.labels
         found = [
             Result([], "the sides' own headers", np.full(len(self._table), side))
@@ -87,18 +144,7 @@ class ResultFinder:
             found += [
                 self._with_one_hot_columns(self._as_wins(c)) for c in bare if self._is_flag(c)
             ]
-        rest = [c for c in self._free if not any(c in result.columns for result in found)]
-        for scores in headed_scores(self._table, rest, self._twins):
-            # A player who retires may have won the most sets.
-            if not found or scores.how != "the most sets":
-                found.append(by_scores(self._table, scores.columns, True) if lower_wins else scores)
-        if lower_wins and not any("lower" in result.how for result in found):
-            raise InputError("--lower-wins needs scores. Name their columns with --scores.")
-        if not found:
-            raise self._unclear(self._free)
-        for pair in combinations(found, 2):
-            self._check_agreement(*pair)
-        return _joined(found)
+        return found
 
     def _is_plain(self, column: str) -> bool:
         header = plain_words(column, self._sides)
@@ -107,6 +153,7 @@ class ResultFinder:
         )
 
     def _check_agreement(self, one: Result, other: Result) -> None:
+        """Ask the user which result decides, if the two differ about any game."""
         differ = self._played & (one.verdicts != other.verdicts)
         differ &= (one.verdicts <= DRAWN) & (other.verdicts <= DRAWN)
         for drawn, rest in ((one, other), (other, one)):
@@ -132,6 +179,22 @@ class ResultFinder:
 
     def _unclear(self, columns: Sequence[str]) -> InputError:
         """The refusal, with each way in which one of these columns could give the result."""
+        table, labels = self._table, self._sides.labels
+        choices = self._choices_of_winner(columns) | self._choices_of_scores(columns)
+        cause = f"Nothing in {table.source} plainly says whether {' or '.join(labels)} won."
+        for column in [column for column in columns if self._is_plain(column)][:1]:
+            cause += (
+                f" {quoted(column)} holds {listed(table.cells[column].value_counts().index, 3)}."
+            )
+        if choices:
+            return AmbiguousInputError(cause, dict(list(choices.items())[:8]))
+        return InputError(
+            f"{cause} It takes a column of the winners' labels or names, as --winner, or two "
+            f"columns of scores, as --scores. Those tried were {listed(columns, 14) or 'none'}."
+        )
+
+    def _choices_of_winner(self, columns: Sequence[str]) -> dict[str, list[str]]:
+        """Each way in which one column could say who won, with the flags that choose it."""
         table, labels, choices = self._table, self._sides.labels, {}
         for column in sorted(columns, key=lambda column: not says(column, said.OUTCOME))[:100]:
             if says(column, {"neutral"}):
@@ -147,6 +210,11 @@ class ResultFinder:
                 for side in labels[::-1]:
                     meaning = f"{yes_in(table, column)} under {name} means {quoted(f'{side} wins')}"
                     choices[meaning] = ["--winner", column, "--yes-means", side]
+        return choices
+
+    def _choices_of_scores(self, columns: Sequence[str]) -> dict[str, list[str]]:
+        """Each way in which two columns of numbers could decide, with the flags that choose it."""
+        table, choices = self._table, {}
         for pair, name in self._twins.items():
             if not set(pair).isdisjoint(columns) and all(map(self._holds_scores, pair)):
                 both = ",".join(pair)
@@ -164,17 +232,7 @@ class ResultFinder:
         ]
         if len(lone) == 2:
             choices[f"{listed(lone)} count the games that each won"] = ["--count", ",".join(lone)]
-        cause = f"Nothing in {table.source} plainly says whether {' or '.join(labels)} won."
-        for column in [column for column in columns if self._is_plain(column)][:1]:
-            cause += (
-                f" {quoted(column)} holds {listed(table.cells[column].value_counts().index, 3)}."
-            )
-        if choices:
-            return AmbiguousInputError(cause, dict(list(choices.items())[:8]))
-        return InputError(
-            f"{cause} It takes a column of the winners' labels or names, as --winner, or two "
-            f"columns of scores, as --scores. Those tried were {listed(columns, 14) or 'none'}."
-        )
+        return choices
 
     def _read(self, column: str, loses: bool) -> Result:
         """A column as the sides' labels or as names, whichever reads more rows."""
@@ -225,12 +283,16 @@ class ResultFinder:
         return flags(self._table.cells[column]) is not None
 
     def _tie_flags(self) -> list[str]:
+        """The columns of yes and no that are headed as draws."""
         headed = (c for c in self._free if says(c, said.TIE) or words(c)[1:] == ["d"])
         about = said.TIE | said.OUTCOME | {"is", "d", "ftr"}
         return [c for c in headed if about.issuperset(words(c)) and self._is_flag(c)]
 
     def _tie_names(self) -> dict[str, NDArray]:
-        """Where a column headed `Tie` names one of the game's own members, as the other team."""
+        """Find the draws in any `Tie` column that names the team which the winner tied with.
+
+        The answer gives the drawn rows for each such column.
+        """
         number = {name_key(member): at for at, member in enumerate(self._lineups.members)}
         found = {}
         for column in (c for c in self._free if says_only(c, said.TIE, said.MEMBER | {"with"})):
@@ -243,7 +305,11 @@ class ResultFinder:
         return found
 
     def _with_one_hot_columns(self, result: Result) -> Result:
-        """A game is drawn if a `Tie` column says so, or if both or neither of the sides won."""
+        """Add the draws that other columns show.
+
+        A game is drawn if a `Tie` column says so. It is also drawn if each side has a column for
+        its wins, and both or neither say yes.
+        """
         columns, verdicts = list(result.columns), result.verdicts.copy()
         for pair in self._twins:
             if columns[0] in pair:
@@ -268,4 +334,4 @@ def _joined(results: Sequence[Result]) -> Result:
             losing = result.scores[result.verdicts < DRAWN].min(axis=1)
             scores = result.scores if len(np.unique(losing)) > 1 else None
     columns = list(dict.fromkeys(column for result in results for column in result.columns))
-    return Result(columns, results[0].how, verdicts, scores)
+    return Result(columns, results[0].how, verdicts, scores, scoring=results[0].scoring)

@@ -1,105 +1,164 @@
 """From rows to games: a game counts if it was played, and it counts once."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from manasci._errors import AmbiguousInputError
+from manasci._errors import AmbiguousInputError, InputError
 from manasci._text import quoted
-from manasci.records import _tuning
-from manasci.records._cells.names import header_key, name_key
-from manasci.records._games.features import Column
-from manasci.records._logs.lineups import Lineups, copies, flags
-from manasci.records._logs.repeats import describe_games, hashed
-from manasci.records._logs.verdicts import A_WON, B_WON, NO_GAME, Result
-from manasci.records._logs.vocabulary import GAME_IDS, MEMBER, OUTCOME, OVERRULES, says, says_only
-from manasci.records._logs.winner import parse_flag
-from manasci.records._tables.table import NO_VALUE, Table, per_row
+from manasci.records import _limits, _tuning
+from manasci.records._games.extras import Extras
+from manasci.records._games.features import ExtraColumn
+from manasci.records._games.named import without
+from manasci.records._games.results import Outcome
+from manasci.records._games.sides import Opponents
+from manasci.records._games.status import check_overruling
+from manasci.records._games.timeline import Timeline
+from manasci.records._logs.lineups import Lineups, copies
+from manasci.records._logs.repeats import Repeats, count_once, describe_games, hashed
+from manasci.records._logs.verdicts import A_WON, B_WON, EITHER, Result
+from manasci.records._logs.vocabulary import (
+    OPPONENT,
+    says,
+    says_only,
+)
+from manasci.records._tables.table import Table
 
-_STATUS = {"status", "state"}
-_STATUS_FILLER = {"detailed", "abstract", "short", "long", "type", "name", "code", "text", "id"}
-_PLAYED = {"played", "completed", "complete", "finished"}
-_CALLED_OFF = {"postponed", "cancelled", "canceled", "abandoned", "walkover", "forfeit"}
-_PARTS = {a + b for a in ("game", "map") for b in ("", "no", "num", "number")}
 _WHEN = {"week", "round", "matchday", "gameweek", "day", "date", "time", "season", "year", "month"}
 _COUNT = {"count", "counts", "frequency", "freq", "times", "occurrences"}
 _MAYBE_COUNT = _COUNT | {"n", "games", "matches", "wins", "weight"}
 
 
-def unplayed_rows(table: Table, free: Sequence[str], members: Sequence[str]) -> dict[str, NDArray]:
-    """For each column that is headed as a status or result, the rows that it marks as unplayed."""
-    found, names = {}, set(map(name_key, members))
+@dataclass(frozen=True)
+class GameRows:
+    """The games that count, oldest first.
 
-    def is_no_game(text: str) -> bool:
-        return name_key(text) not in names and bool(NO_GAME.fullmatch(name_key(text[:100])))
+    Attributes:
+        rows: The position of each game's row in the table. A row that is a tally is repeated.
+        verdicts: Who won each game.
+        dates: When each game was played, if the log says.
+        left_out: How many rows were "bad", "unclear", "unplayed" or "repeated".
+        count_columns: The columns that say how many games a row stands for.
+        how_repeated: How the repeated rows were recognised, as a phrase.
+        free: The columns that no step has used.
+    """
 
-    for column in free:
-        cells = table.cells[column]
-        if says_only(column, _PLAYED | _CALLED_OFF) and (answers := flags(cells)) is not None:
-            found[column] = answers == says_only(column, _CALLED_OFF)
-        elif says_only(column, _STATUS | OUTCOME | {"score", "comment"}, _STATUS_FILLER):
-            # A comment is a status only where it has a few set values.
-            is_prose = (
-                says(column, {"comment"}) and len(cells.cat.categories) > _tuning.MOST_STATUSES
-            )
-            marked = per_row(cells, is_no_game, bool) & (not is_prose)
-            if marked.any() or says_only(column, _STATUS, _STATUS_FILLER):
-                found[column] = marked
-    return found
-
-
-def check_statuses(table: Table, columns: Sequence[str], result: Result, played: NDArray) -> None:
-    """Reject an unknown status under which every game is 0-0, since it may mean unplayed."""
-    if result.scores is not None:
-        nil = pd.Series(played & (result.scores == 0).all(axis=1))
-        for column in columns:
-            table.reject(
-                column,
-                nil.groupby(table.cells[column].array.codes).transform("all"),
-                "marks only games of 0-0. If they were not played, write 'Scheduled' there or "
-                f"add --skip-bad-rows. If they were, add --ignore {quoted(column)}",
-            )
+    rows: NDArray
+    verdicts: NDArray
+    dates: NDArray | None
+    left_out: dict[str, int]
+    count_columns: list[str]
+    how_repeated: str
+    free: list[str]
 
 
-def game_ids(free: Sequence[str], result: Result) -> list[str]:
-    """The columns that are headed as a game's id. A match's is not, if the result is a map's."""
-    decider = " ".join(result.columns[:1])
-    is_part = says(decider, {"game", "map", "round", "set", "leg", "frame"})
-    has_parts = any(header_key(column) in _PARTS for column in free)
-    is_part |= has_parts and not says(decider, {"match"})
-    return [c for c in free if header_key(c) in GAME_IDS and not (is_part and says(c, {"match"}))]
+def count_games(
+    table: Table,
+    opponents: Opponents,
+    outcome: Outcome,
+    timeline: Timeline,
+    extras: Extras,
+    *,
+    count: list[str],
+    repeats: Repeats,
+) -> GameRows:
+    """Leave out the bad, unplayed and repeated rows, and give each game of a tally its own row.
+
+    `count` holds the columns of tallies that the user named, and `repeats` is their answer about
+    repeated rows.
+    """
+    result, usable, ids = outcome.result, outcome.usable, extras.ids
+    tallies = _tallies(table, count, usable)
+    rows, left_out = _sound_rows(table, result, timeline)
+    check_overruling(table, without(extras.free, outcome.statuses))
+
+    games = _described(
+        table, opponents.lineups, extras.columns, result, timeline.dates, extras.free
+    )
+    games = games.iloc[np.sort(rows[usable[rows]])]
+    if not count and (count := _count_column(table, without(extras.free, *opponents.twins), games)):
+        tallies = _tallies(table, count, usable)
+    if count:
+        games, ids = _with_tallies(games, tallies), []
+    cells = table.cells.iloc[games.index]
+    once = count_once(
+        games.set_axis(cells.index),
+        {column: cells[column].where(cells[column] != "") for column in ids},
+        repeats,
+        table.source,
+        from_own_side=says(opponents.sides.b.label, OPPONENT),
+    )
+    left_out["repeated"] = len(games) - len(once.rows)
+    rows = rows[np.isin(rows, games.index[once.rows])]
+
+    verdicts = result.verdicts[rows]
+    if count:
+        rows, verdicts = _one_game_to_a_row(table, rows, verdicts, tallies[:, rows], timeline.dates)
+    check_size(table, len(rows))
+    dates = None if timeline.dates is None else timeline.dates[rows]
+    return GameRows(rows, verdicts, dates, left_out, count, once.how, without(extras.free, count))
 
 
-def overruling(columns: Sequence[str]) -> list[str]:
-    """The columns whose headers, such as `Disqualified`, say that they change some results."""
-    fillers = MEMBER | {"with", "by", "was", "result"}
-    return [column for column in columns if says_only(column, OVERRULES, fillers)]
+def check_size(table: Table, games: int) -> None:
+    """Refuse a log that has too few games or too many."""
+    if games < _limits.FEWEST_GAMES:
+        raise InputError(
+            f"{table.source} has {games} usable games, and advice needs at least "
+            f"{_limits.FEWEST_GAMES}."
+        )
+    if games > _limits.GAMES:
+        raise _limits.too_many(table.source, _limits.GAMES, "games")
 
 
-def check_overruling(table: Table, unused: Sequence[str]) -> None:
-    """Ask about a column such as `Disqualified`, which speaks of a few games and was not read."""
-
-    def says_yes(text: str) -> bool:
-        return text.lower() not in NO_VALUE and parse_flag(text) is not False
-
-    for column in overruling(unused):
-        marked = per_row(table.cells[column], says_yes, bool)
-        if 0 < marked.mean() < 0.5:
-            raise AmbiguousInputError(
-                f"{table.source}, row {table.cells.index[marked.argmax()]}: {quoted(column)} "
-                f"holds {quoted(table.cells[column].iloc[marked.argmax()])}, which may change "
-                f"the result ({marked.sum():,} such rows in all). If it does, correct the "
-                "result in those rows, or remove them.",
-                {"the results are right as they stand": ["--ignore", column]},
-            )
+def _sound_rows(table: Table, result: Result, timeline: Timeline) -> tuple[NDArray, dict[str, int]]:
+    """The positions of the rows with no bad cell, oldest first, and counts of the unusable rows."""
+    sound = table.drop_rejected(pd.DataFrame({"at": np.arange(len(table))}))
+    rows = timeline.order[np.isin(timeline.order, sound["at"])]
+    return rows, {
+        "bad": sound.attrs["skipped_rows"],
+        "unclear": int((result.verdicts[rows] == EITHER).sum()),
+        "unplayed": int((result.verdicts[rows] > EITHER).sum()),
+    }
 
 
-def game_table(
+def _tallies(table: Table, columns: Sequence[str], usable: NDArray) -> NDArray:
+    """The numbers of games under these columns, as an array of columns by rows."""
+    tallies = [copies(table.cells[column]) for column in columns]
+    for column, tally in zip(columns, tallies, strict=True):
+        table.reject(column, usable & np.isnan(tally), "is not a whole number of games. Correct it")
+    return np.nan_to_num(np.array(tallies, float))
+
+
+def _with_tallies(games: pd.DataFrame, tallies: NDArray) -> pd.DataFrame:
+    """Make each row's tallies part of its result, so that only equal tallies look repeated."""
+    ordered = np.where(games["swapped"], tallies[::-1, games.index], tallies[:, games.index])
+    kind = ordered[1] if len(tallies) == 2 else games["result"]
+    return games.assign(result=ordered[0] * _limits.GAMES + kind)
+
+
+def _one_game_to_a_row(
+    table: Table, rows: NDArray, verdicts: NDArray, times: NDArray, dates: NDArray | None
+) -> tuple[NDArray, NDArray]:
+    """Repeat each row. `times` holds its number of games, or else each side's number of wins."""
+    check_size(table, int(times.sum(dtype=float)))
+    if len(times) == 2:
+        rows, verdicts = np.tile(rows, 2), np.repeat([A_WON, B_WON], len(rows))
+    # Dealt at random, or the held-out games would all be of the last few pairings.
+    at = np.random.default_rng(0).permutation(
+        np.arange(len(rows)).repeat(times.ravel().astype(int))
+    )
+    if dates is not None:
+        at = at[np.argsort(dates[rows[at]], kind="stable")]
+    return rows[at], verdicts[at]
+
+
+def _described(
     table: Table,
     lineups: Lineups,
-    kept: Sequence[Column],
+    kept: Sequence[ExtraColumn],
     result: Result,
     dates: NDArray | None,
     free: Sequence[str],
@@ -120,7 +179,7 @@ def game_table(
     return describe_games(a, b, lead, hashed(when))
 
 
-def count_column(table: Table, free: Sequence[str], games: pd.DataFrame) -> list[str]:
+def _count_column(table: Table, free: Sequence[str], games: pd.DataFrame) -> list[str]:
     """The column that plainly says how many games each row stands for, if there is one."""
     is_distinct = not games.duplicated().any()
     # A tally has a row for each result of a pairing. A list of games would repeat some.

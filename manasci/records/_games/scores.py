@@ -7,7 +7,16 @@ import numpy as np
 
 from manasci.records._cells.names import words
 from manasci.records._cells.numbers import parse_number
-from manasci.records._logs.verdicts import A_WON, B_WON, BLANK, DRAWN, UNREAD, Result, Twins
+from manasci.records._logs.verdicts import (
+    A_WON,
+    B_WON,
+    BLANK,
+    DRAWN,
+    UNREAD,
+    Result,
+    Scoring,
+    Twins,
+)
 from manasci.records._logs.vocabulary import SCORE, says, says_only
 from manasci.records._tables.table import NO_VALUE, Table, per_row
 
@@ -63,6 +72,7 @@ def by_scores(table: Table, columns: Sequence[str], lower_wins: bool = False) ->
     blank = np.all([per_row(c, lambda text: text.lower() in _NO_SCORE) for c in cells], axis=0)
     a, b = -scores.T if lower_wins else scores.T
     verdicts = np.select([a > b, a < b, a == b, blank], [A_WON, B_WON, DRAWN, BLANK], UNREAD)
-    how = "the most sets" if in_sets else f"the {'lower' if lower_wins else 'higher'} score"
+    scoring = Scoring.SETS if in_sets else Scoring.LOWER if lower_wins else Scoring.HIGHER
     is_flag = bool(np.isin(scores[verdicts <= DRAWN], [0, 0.5, 1]).all())
-    return Result(list(columns), how, verdicts, None if lower_wins else scores, is_flag)
+    kept = None if lower_wins else scores
+    return Result(list(columns), scoring.value, verdicts, kept, is_flag, scoring)

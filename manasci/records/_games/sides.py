@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,25 +14,57 @@ from manasci.records._cells.names import name_key
 from manasci.records._cells.numbers import parse_number
 from manasci.records._games.long_form import refuse_long_form
 from manasci.records._games.members import MemberFinder, Mentions, overlap
+from manasci.records._games.named import Columns, NamedColumns, without
+from manasci.records._games.status import overruling
 from manasci.records._logs import vocabulary as said
-from manasci.records._logs.lineups import Sides
+from manasci.records._logs.lineups import Lineups, Sides, read_lineups
 from manasci.records._logs.side_headers import (
     Side,
+    find_twins,
     guess_sides,
     named_side,
     own_words,
+    repeated_twins,
     side_of_columns,
     without_padding,
 )
+from manasci.records._logs.verdicts import Twins
 from manasci.records._logs.vocabulary import says
 from manasci.records._tables.table import Table, per_row
-
-Columns = str | Sequence[str] | None
 
 _DESCRIPTORS = said.ATTRIBUTE | {"name", "id", "country", "club", "character", "score", "rating"}
 
 
-def find_sides(
+@dataclass(frozen=True)
+class Opponents:
+    """Who plays whom in each row.
+
+    Attributes:
+        sides: The two sides' labels and columns.
+        lineups: The members that each side brings in each row.
+        twins: The other columns that come in pairs, with one for each side.
+        free: The columns that are neither ignored nor part of a line-up.
+    """
+
+    sides: Sides
+    lineups: Lineups
+    twins: Twins
+    free: list[str]
+
+
+def read_opponents(
+    table: Table, named: NamedColumns, wanted: tuple[Columns, Columns], question: Mentions
+) -> Opponents:
+    """Find the two sides, and read their line-ups. `wanted` holds --side-a and --side-b."""
+    sides = _find_sides(table, without(named.free, overruling(named.free)), wanted, question)
+    lineups = read_lineups(table, sides)
+    free = without(table.columns, named.ignored, sides.columns)
+    twins = find_twins(free, sides.labels)
+    twins |= repeated_twins(table, without(free, *twins), sides.both)
+    return Opponents(sides, lineups, twins, free)
+
+
+def _find_sides(
     table: Table, free: Sequence[str], named: tuple[Columns, Columns], question: Mentions
 ) -> Sides:
     """The two sides among the `free` columns: as named, by their headers, or by their cells."""
@@ -44,7 +76,7 @@ def find_sides(
     found: list[Sides] = []
     for a, b in (*guess_sides(free), *_sides_sharing_names(finder, free)):
         sides = _settle(finder, a, b)
-        # In an earlier pair read across, `Left` and `Right` would be members.
+        # `Left 1`, `Left 2`, `Right 1` and `Right 2` could also be read as the sides 1 and 2.
         is_across = any(set(earlier.labels) == set(a.columns.values()) for earlier in found)
         if sides and not is_across and not _is_accident(finder, sides, free, a.listed):
             found.append(sides)
@@ -64,6 +96,7 @@ def find_sides(
 
 
 def _no_sides(finder: MemberFinder, free: Sequence[str]) -> InputError:
+    """The error for a log whose sides were not found. It suggests two, if it can."""
     refuse_long_form(finder)
     table, names = finder.table, finder.names
     text = [c for c in free if not table.is_numeric(c) and not says(c, said.OUTCOME)][:100]
@@ -128,7 +161,7 @@ def _settle(finder: MemberFinder, a: Side, b: Side) -> Sides | None:
             return Sides(a.only([]), b.only([]), "attributes")
     if not own or not other or (form == "counts") != (other_form == "counts"):
         return None
-    # A column of one side is one of the other's too, though the question's names are not in it.
+    # The question's names may be in only one side's column, so the other side gets its twin.
     rests = {name_key(side.columns[c]) for side, some in ((a, own), (b, other)) for c in some}
     if form == "counts" or "attributes" in (form, other_form):
         own, other = ([c for c in s.columns if name_key(s.columns[c]) in rests] for s in (a, b))
@@ -152,25 +185,11 @@ def _separator(finder: MemberFinder, columns: Sequence[str]) -> str | None:
 
 
 def _sides_sharing_names(finder: MemberFinder, free: Sequence[str]) -> Iterator[tuple[Side, Side]]:
-    """Columns such as `Attacker` and `Defender`: the same names under other headers."""
-    names, is_numeric = {}, finder.table.is_numeric
-    for column in [c for c in free if not says(c, said.NOTE | {"date", "time"})][:100]:
-        if sum(map(str.isdecimal, finder.names[column])) == finder.rows:
-            continue  # It numbers the games, and reading all of it would be slow.
-        if not is_numeric(column) or says(column, said.MEMBER | said.OUTCOME):
-            mark = _separator(finder, [column]) or "\0"
-            names[column] = {p.strip() for cell in finder.names[column] for p in cell.split(mark)}
+    """Guess sides from their cells: `Attacker` and `Defender` hold the same names."""
+    names, is_numeric = _names_by_column(finder, free), finder.table.is_numeric
     for column in sorted(names, key=is_numeric):
         kin = [other for other in names if overlap(names[column], names[other])]
-        kin = [other for other in kin if not says(other, said.OUTCOME)] or kin
-        if len(kin) == 3:  # The third may name one of the two in each row, as `Eliminated` does.
-            cells = np.array([finder.cells[other] for other in kin])
-            echoes = ((cells[:, None] == cells).sum(axis=1) > 1).mean(axis=1)
-            kin = [
-                other
-                for other, share in zip(kin, echoes, strict=True)
-                if share < _tuning.ECHO_SHARE
-            ]
+        kin = _without_results(finder, kin)
         groups = defaultdict(list)
         for other in kin:
             groups[other if len(kin) == 2 else _stem(other)].append(other)
@@ -179,8 +198,35 @@ def _sides_sharing_names(finder: MemberFinder, free: Sequence[str]) -> Iterator[
             yield side_of_columns(a, "A"), side_of_columns(b, "B")
 
 
+def _names_by_column(finder: MemberFinder, free: Sequence[str]) -> dict[str, set[str]]:
+    """The names in each column that could hold members. A list in a cell is split up."""
+    names = {}
+    for column in [c for c in free if not says(c, said.NOTE | {"date", "time"})][:100]:
+        if sum(map(str.isdecimal, finder.names[column])) == finder.rows:
+            continue  # It numbers the games, and reading all of it would be slow.
+        if not finder.table.is_numeric(column) or says(column, said.MEMBER | said.OUTCOME):
+            mark = _separator(finder, [column]) or "\0"
+            names[column] = {p.strip() for cell in finder.names[column] for p in cell.split(mark)}
+    return names
+
+
+def _without_results(finder: MemberFinder, kin: list[str]) -> list[str]:
+    """Of some columns that share their names, drop any that names the winner or the loser."""
+    kin = [other for other in kin if not says(other, said.OUTCOME)] or kin
+    if len(kin) != 3:
+        return kin
+    # The third may name one of the two in each row, as `Eliminated` does.
+    cells = np.array([finder.cells[other] for other in kin])
+    echoes = ((cells[:, None] == cells).sum(axis=1) > 1).mean(axis=1)
+    return [other for other, share in zip(kin, echoes, strict=True) if share < _tuning.ECHO_SHARE]
+
+
 def _is_accident(finder: MemberFinder, sides: Sides, free: Sequence[str], by_cells: bool) -> bool:
-    """Whether headers only look paired: `Game ID` and `Map ID`, or `Hero 1` and 2 of six."""
+    """Whether two headers look like a pair of sides only by accident.
+
+    `Game ID` and `Map ID` differ in one word, and so do `Hero 1` and `Hero 2` in a team of six.
+    `by_cells` means that the sides were guessed from their cells, and not their headers.
+    """
     if sides.form != "slots":
         return False
     own, other = ({n for c in side.columns for n in finder.names[c]} for side in sides.both)
@@ -189,15 +235,23 @@ def _is_accident(finder: MemberFinder, sides: Sides, free: Sequence[str], by_cel
         one_off = max(len(own), len(other)) > _tuning.ONE_OFF_SHARE * finder.rows
         if one_off or not (overlap(own, other) or {*own_words(sides.labels)} <= said.SEATS):
             return True
-    # `P1 name` and `P2 name` are not a team that plays `P1 race` and `P2 race`.
-    is_across = "Own" in sides.labels or says(" ".join(sides.labels), _DESCRIPTORS)
-    is_across |= len({finder.table.is_numeric(next(iter(s.columns))) for s in sides.both}) > 1
-    if is_across and not overlap(own, other) and not says(sides.b.label, said.OPPONENT):
+    if _are_descriptions(finder, sides) and not overlap(own, other):
         return True
     stems = set(map(_stem, sides.columns))
     left_over = (c for c in free if c not in sides.columns and _stem(c) in stems)
     return any(overlap(own, finder.names[column]) for column in left_over)
 
 
+def _are_descriptions(finder: MemberFinder, sides: Sides) -> bool:
+    """Whether the two "sides" may be two kinds of fact about the players.
+
+    `P1 name` and `P2 name` are not a team that plays `P1 race` and `P2 race`.
+    """
+    is_across = "Own" in sides.labels or says(" ".join(sides.labels), _DESCRIPTORS)
+    is_across |= len({finder.table.is_numeric(next(iter(s.columns))) for s in sides.both}) > 1
+    return is_across and not says(sides.b.label, said.OPPONENT)
+
+
 def _stem(header: str) -> str:
+    """A header without its numbers, so that `Hero 1` and `Hero 2` agree."""
     return re.sub(r"\d+", "", name_key(header))

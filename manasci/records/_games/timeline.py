@@ -22,6 +22,8 @@ _FILLER = {"of", "on", "at", "and", "utc", "gmt", "est", "local", "tourney", "ev
 
 @dataclass(frozen=True)
 class Timeline:
+    """The order of a log's rows, with the column of dates that gives it, if there is one."""
+
     order: NDArray[np.intp]  # The table's rows, oldest first.
     column: str | None = None
     dates: NDArray[np.datetime64] | None = None  # In the table's own order.
@@ -33,18 +35,9 @@ def find_timeline(
 ) -> Timeline:
     """The order given by the `named` column, or else by one that is plainly headed as dates."""
     as_written = np.arange(len(table))
-    headed = [c for c in free if says_only(c, _TIME, _FILLER)]
-    headed = [c for c in headed if says(c, _DATE) or not table.is_numeric(c)]
-    for column in [named] if named else sorted(headed, key=lambda c: not says(c, {"date"})):
-        cells = table.cells[column].array
-        found = parse_dates(cells.categories, day_first=day_first)
-        readings = [d[cells.codes] for d in (found.values, found.alternative) if d is not None]
-        if np.isnat(readings).all(axis=0).mean() <= 0.5:
-            break
-        if named:
-            raise InputError(f"{table.source}, column {quoted(column)}: most cells are not dates.")
-    else:
+    if (found := _date_column(table, free, named, day_first)) is None:
         return Timeline(as_written)
+    column, readings = found
     warnings = []
     if len(readings) == 2:
         in_order = [dates for dates in readings if _in_order(dates) or _in_order(dates[::-1])]
@@ -66,6 +59,23 @@ def find_timeline(
     if _in_order(dates[::-1]):
         return Timeline(as_written[::-1], column, dates, " ".join(warnings))
     return Timeline(np.argsort(dates, kind="stable"), column, dates, " ".join(warnings))
+
+
+def _date_column(
+    table: Table, free: Sequence[str], named: str | None, day_first: bool | None
+) -> tuple[str, list[NDArray[np.datetime64]]] | None:
+    """The column of dates and its readings. It has two if the day or the month could be first."""
+    headed = [c for c in free if says_only(c, _TIME, _FILLER)]
+    headed = [c for c in headed if says(c, _DATE) or not table.is_numeric(c)]
+    for column in [named] if named else sorted(headed, key=lambda c: not says(c, {"date"})):
+        cells = table.cells[column].array
+        found = parse_dates(cells.categories, day_first=day_first)
+        readings = [d[cells.codes] for d in (found.values, found.alternative) if d is not None]
+        if np.isnat(readings).all(axis=0).mean() <= 0.5:
+            return column, readings
+        if named:
+            raise InputError(f"{table.source}, column {quoted(column)}: most cells are not dates.")
+    return None
 
 
 def _in_order(dates: NDArray[np.datetime64]) -> bool:

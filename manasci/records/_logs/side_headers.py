@@ -30,6 +30,8 @@ _IN_ORDER = [("a", "b"), ("1", "2"), ("home", "away"), ("first", "second")]
 
 @dataclass(frozen=True)
 class Side:
+    """One side of a game: its label, such as `Blue`, and its columns."""
+
     label: str
     columns: dict[str, str]  # Each header, and what is left of it without the label.
     listed: bool = False  # Whether the user named these columns one by one.
@@ -45,7 +47,7 @@ def header_words(header: str) -> Words:
 
 
 def cut(header: str, start: int, end: int) -> tuple[str, str]:
-    """Words `start` to `end` of a header as written, and the rest of it."""
+    """Split a header in two: its words from `start` to `end` as written, and the rest."""
     found = list(_WORD.finditer(header))
     left, right = (found[start].start(), found[end - 1].end()) if start < end else (0, 0)
     after = re.sub(r"^['’]s\b", "", header[right:])
@@ -68,22 +70,8 @@ def side_at(places: Places) -> Side:
 def guess_sides(headers: Sequence[str]) -> Iterator[tuple[Side, Side]]:
     """Pairs of sides whose headers differ in one word, those with the most columns first."""
     whole = {header_words(header): header for header in headers}
-    alike = defaultdict(list)
-    for found in whole:
-        for at, word in enumerate(found[:20]):
-            alike[found[:at], found[at + 1 :]].append(word)
-
-    # A guess is two labels, whether they follow or precede some fixed words, and those words.
-    votes: Counter[tuple[str, str, bool, Words]] = Counter()
-    for (before, after), group in alike.items():
-        if before + after in whole:  # As in `Card 1` and `Opponent Card 1`.
-            group.append("")
-        if len(group) <= _tuning.MOST_SIDE_LABELS and before + after:
-            for first, second in combinations(sorted(group), 2):
-                votes.update([(first, second, True, before), (first, second, False, after)])
-
     guesses = []
-    for (first, second, follows, fixed), count in votes.most_common(_tuning.SIDE_GUESSES):
+    for (first, second, follows, fixed), count in _votes(whole).most_common(_tuning.SIDE_GUESSES):
         own, other = (_beside(headers, word, follows, fixed) for word in (first, second))
         if not first:
             bare = (header_words(cut(header, *place)[1]) for header, place in other.items())
@@ -102,7 +90,29 @@ def guess_sides(headers: Sequence[str]) -> Iterator[tuple[Side, Side]]:
         yield side_at(own), side_at(other)
 
 
+def _votes(whole: dict[Words, str]) -> Counter[tuple[str, str, bool, Words]]:
+    """Count the pairs of headers that support each guess at the two labels.
+
+    A guess has four parts: the two labels, whether they follow some fixed words or precede them,
+    and those words. An empty label stands for a side whose headers have none.
+    """
+    alike = defaultdict(list)
+    for found in whole:
+        for at, word in enumerate(found[:20]):
+            alike[found[:at], found[at + 1 :]].append(word)
+
+    votes: Counter[tuple[str, str, bool, Words]] = Counter()
+    for (before, after), group in alike.items():
+        if before + after in whole:  # As in `Card 1` and `Opponent Card 1`.
+            group.append("")
+        if len(group) <= _tuning.MOST_SIDE_LABELS and before + after:
+            for first, second in combinations(sorted(group), 2):
+                votes.update([(first, second, True, before), (first, second, False, after)])
+    return votes
+
+
 def _beside(headers: Sequence[str], word: str, follows: bool, fixed: Words) -> Places:
+    """Where `word` stands just after the `fixed` opening of a header, or before a fixed ending."""
     places = {}
     for header in headers:
         found = header_words(header)
@@ -166,7 +176,10 @@ def label_places(label: str, headers: Sequence[str]) -> dict[int, Places]:
 
 
 def without_padding(side: Side, *, are_spells: bool = False) -> Side:
-    """`Angel Deck Count` and `Imp Deck Count` are the members `Angel` and `Imp`."""
+    """Remove the words, such as `deck` and `count`, that pad all of a side's headers.
+
+    So `Angel Deck Count` and `Imp Deck Count` give the members `Angel` and `Imp`.
+    """
     split = {column: header_words(rest) for column, rest in side.columns.items()}
     # `a_spell_Fog` is Fog in any log. `Spell Thief A` is Thief only if the members are spells.
     openings = {word for column in side.columns for word in header_words(column)[:1]}
@@ -219,7 +232,10 @@ def find_twins(headers: Sequence[str], labels: tuple[str, str]) -> dict[tuple[st
 def repeated_twins(
     table: Table, free: Sequence[str], sides: tuple[Side, Side]
 ) -> dict[tuple[str, str], str]:
-    """Twins under one header, in the order of their sides: `Visitor`, `PTS`, `Home`, `PTS`."""
+    """Find twins that have the same header, as in `Visitor`, `PTS`, `Home`, `PTS`.
+
+    The first of the two belongs to the side whose columns come first.
+    """
     a, b = (min(map(table.columns.index, side.columns), default=0) for side in sides)
     twins = {}
     # A second column is `PTS (2)` to `Table`, and `PTS.1` to pandas.

@@ -11,6 +11,7 @@ Rows = Sequence[Sequence[str]]
 
 
 def as_hint(expect: Iterable[str] | Hint) -> Hint:
+    """A test of whether a text is one of the expected headers, in any case or spacing."""
     if callable(expect):
         return expect
     keys = {header_key(header) for header in ([expect] if isinstance(expect, str) else expect)}
@@ -18,17 +19,14 @@ def as_hint(expect: Iterable[str] | Hint) -> Hint:
 
 
 def find_header(rows: Rows, hint: Hint) -> tuple[int, int]:
-    """The header's position in `rows`, which are trimmed and not blank, and its expected cells."""
+    """Find the header among some rows, which are trimmed and not blank.
+
+    `hint` tells whether a text is an expected header. The answer is the header's position in
+    `rows`, and the number of expected headers in it.
+    """
     filled = [_filled(row) for row in rows]
     typical = median_low(filled[len(rows) // 2 :])
-    start = next(at for at, count in enumerate(filled) if 2 * count > typical)
-    # A title can be nearly as wide as a narrow table, and a band of group labels as a wide one.
-    while (
-        start + 2 < len(rows)
-        and filled[start] < min(filled[start + 1], typical)
-        and _looks_like_header(rows, start + 1)
-    ):
-        start += 1
+    start = _first_row_of_table(rows, filled, typical)
 
     expected = {text for text in {text for row in rows for text in row} if text and hint(text)}
     matches = [
@@ -44,8 +42,24 @@ def find_header(rows: Rows, hint: Hint) -> tuple[int, int]:
     return (best, matches[best]) if matches[best] else (start, 0)
 
 
+def _first_row_of_table(rows: Rows, filled: list[int], typical: int) -> int:
+    """The first row below any titles, judged by how many of each row's cells are filled."""
+    start = next(at for at, count in enumerate(filled) if 2 * count > typical)
+    # A title can be nearly as wide as a narrow table, and a band of group labels as a wide one.
+    while (
+        start + 2 < len(rows)
+        and filled[start] < min(filled[start + 1], typical)
+        and _looks_like_header(rows, start + 1)
+    ):
+        start += 1
+    return start
+
+
 def _looks_like_header(rows: Rows, at: int) -> bool:
-    """Whether the row is all one-off labels, and is unlike those below in that."""
+    """Whether a row holds only labels, while some row just below it holds data.
+
+    A label is text that is not a number, and does not recur in its column.
+    """
 
     def all_labels(at: int) -> bool:
         return not any(

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from functools import partial
 from typing import Any
 
 from manasci._errors import InputError
@@ -23,16 +24,6 @@ def read_json(path: FilePath, *, max_bytes: int = _limits.JSON_BYTES) -> Any:
         Its value. Repeated keys, NaN and infinity raise an InputError.
     """
 
-    def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found = dict(pairs)
-        if len(found) < len(pairs):
-            seen = set()
-            for key, _ in pairs:
-                if key in seen:
-                    raise InputError(f"{path} gives the key {quoted(key)} twice. Keep one.")
-                seen.add(key)
-        return found
-
     def finite(written: str) -> float:
         if not math.isfinite(number := float(written)):
             bare = re.search(rf"[:,\[]\s*{re.escape(written)}\s*[,\]}}]", text)
@@ -49,7 +40,10 @@ def read_json(path: FilePath, *, max_bytes: int = _limits.JSON_BYTES) -> Any:
     )
     try:
         value = json.loads(
-            text, object_pairs_hook=unique_keys, parse_float=finite, parse_constant=finite
+            text,
+            object_pairs_hook=partial(_unique_keys, path),
+            parse_float=finite,
+            parse_constant=finite,
         )
     except json.JSONDecodeError as error:
         raise InputError(
@@ -65,6 +59,18 @@ def read_json(path: FilePath, *, max_bytes: int = _limits.JSON_BYTES) -> Any:
     if _is_too_deep(value):
         raise too_deep
     return value
+
+
+def _unique_keys(path: FilePath, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Make a JSON object, and refuse a repeated key. The json module would keep the last."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        seen = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise InputError(f"{path} gives the key {quoted(key)} twice. Keep one.")
+            seen.add(key)
+    return found
 
 
 def _likely_fix(text: str, position: int) -> str:
