@@ -18,44 +18,44 @@ from manasci.classroom._homework._students.key import Student
 from manasci.classroom._homework._students.names import are_related, name_words
 from manasci.classroom._homework._students.people import is_email
 from manasci.classroom._homework._students.register import Register, in_order
+from manasci.classroom._homework.sites import SITES
 
 METADATA = "submission_metadata.yml"  # Gradescope's, beside its folders.
 _LONGEST_NAME = 8  # In words.
-_PATTERNS = {
-    # Homework_imarsh_attempt_2026-10-02-09-15-00_hand-in.json
-    "Blackboard": r"(?P<account>(?P<login>[^/]*?))_attempt_(?P<time>\d{4}(?:-\d\d){5})",
-    # 71001-5501 - Ida Marsh - Oct 2, 2026 915 AM/hand-in.json
-    "Brightspace": r"(?P<account>\d+)-\d+ ?- (?P<name>[^/]+?) ?- "
-    r"(?P<time>[^/]*?\d[^/]*?)(?=/| ?- )",
-    # Ida Marsh_14_assignsubmission_file/hand-in.json
-    "Moodle": r"(?P<name>[^/]*?)_(?P<account>\d+)_assignsubmission",
-    # marshida_LATE_501_9001_hand-in.json
-    "Canvas": r"(?P<name>[^\W_]*)_(?i:late_)?(?P<account>(?P<id>\d+))(?=_(?P<serial>\d{1,15})_"
-    r"(?:[^/]*$|[^/]*\.zip/)|_(?:text|link)\.html$)",
-    # marsh_ida501_question_88_9001_hand-in.json
-    "Canvas, quiz": r"(?P<name>[^/\d]*)(?P<account>(?P<id>\d+))"
-    r"(?=_question_\d+_(?P<serial>\d{1,15})_)",
-    "Canvas, blind": r"(?:LATE_)?anon_(?P<account>[^\W_]+)(?=_(?P<serial>\d{1,15})_)",
-    # submission_101/hand-in.json
-    "Gradescope": r"(?P<account>submission_\d+)(?=/)",
-    # Ida Marsh/Homework/Version 2/hand-in.json
-    "Teams": r"(?<=/)(?i:version) (?P<serial>\d{1,6})(?=/)",
-}
-_LABELS = {site: re.compile(f"(?:^|(?<=/)){pattern}") for site, pattern in _PATTERNS.items()}
+_LABELS = [
+    (site, re.compile(f"(?:^|(?<=/)){pattern}"), pattern == site.doubtful_label)
+    for site in SITES
+    for pattern in (site.doubtful_label, *site.labels)
+    if pattern
+]
 
 
-def site_label(path: str, unlike: str = "") -> dict[str, str]:
-    """The fields that a site wrote in a path, with the `label` that its upload's files share."""
-    found = {site: m for site in _LABELS if site != unlike and (m := _LABELS[site].search(path))}
+def site_label(path: str, *, try_doubtful: bool = True) -> dict[str, Any]:
+    """Read the label that a course site wrote in a path.
+
+    Args:
+        path: A file's path in a download.
+        try_doubtful: Whether to try each site's `doubtful_label` too.
+
+    Returns:
+        Nothing if there is no label. Otherwise the named groups that `Site` lists, with the
+        `folder` that holds the label, the path up to the `label`'s end, which all of one upload's
+        files share, and whether the label `is_doubtful`.
+    """
+    found = [
+        (match, site, is_doubtful)
+        for site, pattern, is_doubtful in _LABELS
+        if (try_doubtful or not is_doubtful) and (match := pattern.search(path))
+    ]
     if not found:
         return {}
-    first = found[site := min(found, key=lambda site: found[site].end())]
+    first, site, is_doubtful = min(found, key=lambda label: label[0].end())
     fields = {name: text for name, text in first.groupdict().items() if text}
-    if site.startswith("Canvas") and "/" in path[first.end() :]:
+    if site.serial_is_of_zip and "/" in path[first.end() :]:
         fields.pop("serial", None)  # It dates the zip, which may hold old work.
     folder = path[: first.start()]
     return {
-        "site": site,
+        "is_doubtful": is_doubtful,
         "label": path[: first.end()],
         "folder": folder,
         "account": folder,
@@ -107,11 +107,7 @@ class Uploads:
 
     def of(self, paths: Iterable[str], day_first: bool | None) -> dict[str, Upload]:
         """Each path's upload. Their times are read together, to tell the day from the month."""
-        entries = {path: site_label(path) for path in paths}
-        # Many a name has two numbers in it, so these are Canvas's only if one is a student's.
-        if not any(self._sender(e) for e in entries.values() if e.get("site") == "Canvas"):
-            entries = {path: site_label(path, unlike="Canvas") for path in entries}
-        entries = {path: entry and self._with_metadata(entry) for path, entry in entries.items()}
+        entries = self._labels(paths)
         folders = {path: e.get("folder", path.rpartition("/")[0]) for path, e in entries.items()}
         owned = self._owned_folders(set(folders.values()))
         times = sorted({entry.get("time", "") for entry in entries.values()})
@@ -139,7 +135,14 @@ class Uploads:
             )
         return uploads
 
-    def _with_metadata(self, fields: dict[str, str]) -> dict[str, Any]:
+    def _labels(self, paths: Iterable[str]) -> dict[str, dict[str, Any]]:
+        """Each path's `site_label`, with whatever the site's metadata adds to it."""
+        entries = {path: site_label(path) for path in paths}
+        if not any(self._sender(e) for e in entries.values() if e.get("is_doubtful")):
+            entries = {path: site_label(path, try_doubtful=False) for path in entries}
+        return {path: entry and self._with_metadata(entry) for path, entry in entries.items()}
+
+    def _with_metadata(self, fields: dict[str, Any]) -> dict[str, Any]:
         entry = self._metadata.get(fields["folder"] + METADATA, {}).get(fields["account"])
         return fields | (entry or {})
 

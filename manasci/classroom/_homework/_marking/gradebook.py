@@ -9,8 +9,9 @@ from manasci._errors import InputError
 from manasci._numbers import is_number
 from manasci._text import listed, quoted
 from manasci.classroom._homework._students.key import Student
-from manasci.classroom._homework._students.people import SITES_SUFFIX, RosterRow, is_canvas
+from manasci.classroom._homework._students.people import RosterRow
 from manasci.classroom._homework._students.site_export import MAX_POINTS, maximum_in_header
+from manasci.classroom._homework.sites import SITES_SUFFIX, assignment_title, is_canvas
 from manasci.records import name_key
 
 _USUAL_POINTS = 100
@@ -51,7 +52,7 @@ def mark_column(
         raise InputError(f"--points must be a number above 0, and at most {MAX_POINTS:,}.")
     rows = [student.row or _row_of(student) for student in students]
     maxima = _maxima(rows)
-    if column is None and default in map(_title, maxima):
+    if column is None and default in map(assignment_title, maxima):
         raise InputError(
             f"The class list already has a column {quoted(default)}. To put the marks there, pass "
             f"--column {default}. To keep it as it is, give --column another title."
@@ -69,7 +70,9 @@ def mark_column(
         header += " Points Grade"
     points = points or maximum_in_header(header) or _USUAL_POINTS
     note = f"The marks are in a new column, {quoted(header)}, and are out of {points:g}."
-    if own := [_title(other) for other in maxima if maxima[other] or SITES_SUFFIX.search(other)]:
+    if own := [
+        assignment_title(other) for other in maxima if maxima[other] or SITES_SUFFIX.search(other)
+    ]:
         offered = " or ".join(map(quoted, own[:_MOST_OFFERED]))
         note += f" To fill one of the site's, pass --column with {offered}."
     return MarkColumn(header, points, not doubt, note)
@@ -151,15 +154,13 @@ def _maxima(rows: Sequence[RosterRow]) -> dict[str, float | None]:
 def _named(column: str, headers: Collection[str]) -> str | None:
     """The roster's column with this header or title. A part could be another assignment's."""
     found = [header for header in headers if name_key(header) == name_key(column)]
-    found = found or [header for header in headers if name_key(_title(header)) == name_key(column)]
+    found = found or [
+        header for header in headers if name_key(assignment_title(header)) == name_key(column)
+    ]
     if len(found) > 1:
         both = " and ".join(map(repr, found))
         raise InputError(f"--column {quoted(column)} fits {both}. Give the whole header.")
     return found[0] if found else None
-
-
-def _title(header: str) -> str:
-    return SITES_SUFFIX.sub("", header).removeprefix("Assignment: ").strip()
 
 
 def _end_of_line(row: RosterRow) -> bool:

@@ -1,12 +1,12 @@
 """Who each row of a roster or an answer sheet is about, and which rows are about nobody."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from manasci.classroom._homework._students.names import name_words
+from manasci.classroom._homework.sites import SITES_SUFFIX, is_canvas
 from manasci.records import Table, extra_rows, header_key, name_key, tidy_name, words
 
 
@@ -32,11 +32,6 @@ LAST_NAME = _headers(
 )
 
 SETTINGS = "a gradebook's row of settings"
-# What Canvas, Brightspace, Blackboard and Moodle add to the title of a column of marks.
-SITES_SUFFIX = re.compile(
-    r" \(\d+\)$| (Points|Text) Grade( ?<.*>)?$| ?(\[[^\[]*\] ?)?\|\d+$|"
-    r" \((Real|Letter|Percentage)\)$"
-)
 _SECTION = re.compile(r"section|class|group|tutorial|seminar|lab|cohort|team|tutor|campus|period")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _WORDS_ALONE = re.compile(r"[^\d@ ]+ [^\d@]+")
@@ -116,11 +111,6 @@ def is_id_header(header: str) -> bool:
     return bool(_ID_HEADER.search(said)) and not (
         _ANOTHERS.search(said) or SITES_SUFFIX.search(header)
     )
-
-
-def is_canvas(headers: Sequence[str]) -> bool:
-    """Whether these are the headers of Canvas's gradebook, which it does not translate."""
-    return {"ID", "Section"} <= set(headers) and headers[0] in ("Student", "LastName")
 
 
 def id_columns(table: Table) -> list[str]:

@@ -9,20 +9,16 @@ from collections.abc import Collection, Sequence
 from manasci.classroom._homework._students.people import (
     FIRST_NAME,
     LAST_NAME,
-    SITES_SUFFIX,
     RosterRow,
     id_key,
-    is_canvas,
     is_id_header,
 )
+from manasci.classroom._homework.sites import SITES, SITES_SUFFIX, is_canvas
 from manasci.records import Table, header_key, parse_number
 
 MAX_POINTS = 10_000
 _NAMES = {header_key(header) for header in (*FIRST_NAME, *LAST_NAME)}
-_NEEDED = {"section", "lastmodifiedgrade"}
-# Brightspace's `<Numeric MaxPoints:20 Weight:5>`, and Blackboard's `[Total Pts: 1,000 Score]`.
-# Blackboard reads a number as points only in a column that is shown as a Score.
-_IN_HEADER = re.compile(r"MaxPoints:([\d.,]+)[ >]|\[Total Pts: ([\d.,]+)(?: Score)?\]")
+_NEEDED = {header_key(header) for site in SITES for header in site.needed_headers}
 
 
 def roster_rows(
@@ -56,9 +52,10 @@ def roster_rows(
 
 def maximum_in_header(header: str) -> float | None:
     """The points that a column's header says it is out of, or None if it does not."""
-    if found := _IN_HEADER.search(header):
-        # Blackboard groups thousands with a comma, and has no more than two decimals.
-        return _maximum([found[1] or re.sub(r",(?=\d{3})", "", found[2])])
+    for site in SITES:
+        if site.maximum and (found := re.search(site.maximum, header)):
+            text = re.sub(r",(?=\d{3})", "", found[1]) if site.groups_thousands else found[1]
+            return _maximum([text])
     return None
 
 
