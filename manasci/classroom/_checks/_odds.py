@@ -10,20 +10,17 @@ from scipy.special import rel_entr
 from manasci import duel
 from manasci._errors import InputError
 from manasci.analysis import Hypothesis, Lab
+from manasci.classroom import _tuning
 from manasci.classroom._checks import Wrong
 from manasci.inference import FitWarning
 from manasci.puzzle import World
-
-# In log-loss. On 10,000 duels the right rule loses about 0.0004, by the luck in its estimates.
-_CLOSE_ENOUGH = 0.005
-_DUELS_MARKED = 3000
 
 
 def require_true_odds(model: Any, lab: Lab, duels: pd.DataFrame, world: World, advice: str) -> None:
     """Marks a model by its odds and not by its form, since one rule can be written in many ways."""
     if not isinstance(model, Hypothesis):
         raise Wrong("Give a whole hypothesis, as in `replace(model, power=my_rule)`.")
-    rows = duels[:_DUELS_MARKED]
+    rows = duels[: _tuning.DUELS_CHECKED]
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", FitWarning)
@@ -34,10 +31,10 @@ def require_true_odds(model: Any, lab: Lab, duels: pd.DataFrame, world: World, a
     complete = duel.Duels.from_frame(rows.assign(**{world.hidden: hidden}), world.book)
     true = duel.win_probabilities(complete, world.rules).clip(0, 1)
     lost = np.mean(rel_entr(true, predicted) + rel_entr(1 - true, 1 - predicted))
-    if lost > _CLOSE_ENOUGH:
+    if lost > _tuning.CLOSE_ENOUGH_LOSS:
         if lab.diagnose(model).fits:
             advice = f"It passes the tests, but that is no proof. Try another shape. {advice}"
         raise Wrong(
             f"Its log-loss is {lost:.4f} above that of the true rules, and you need "
-            f"{_CLOSE_ENOUGH} or less. {advice}"
+            f"{_tuning.CLOSE_ENOUGH_LOSS} or less. {advice}"
         )

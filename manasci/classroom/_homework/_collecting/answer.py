@@ -3,24 +3,30 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from manasci.classroom._homework._collecting.picks import Unreadable
+from manasci._doubts import Doubt
 from manasci.classroom._homework._setting.hand_in import HandIn
-from manasci.classroom._homework._students.register import Match
+from manasci.classroom._homework._students.register import StudentMatch
+from manasci.classroom._homework.reasons import Unreadable
 from manasci.records import parse_dates
 
-# One piece of evidence of order, under each way to read it: 03/04 is in March or in April.
+# A clue is a number that is higher for a later answer, such as a time. It has one value for each
+# way to read it, since 03/04 may be in March or in April.
 Clue = tuple[float, ...]
 
 
 @dataclass(frozen=True)
 class When:
-    """`firm` clues must agree. `weak` ones are tried in turn, if the firm ones settle nothing.
+    """The evidence of when an answer was handed in.
 
-    Uploads have an order only if a site says that they came from one `account`.
+    Attributes:
+        firm: Clues that must agree with each other, such as the time and the attempt's number.
+        weak: Clues that are tried in turn, if the firm ones settle nothing.
+        account: The site's account that sent it. Answers from different accounts have no order.
     """
 
     firm: tuple[Clue, ...] = ()
@@ -53,17 +59,21 @@ def seconds(texts: Iterable[str], day_first: bool | None = None) -> NDArray:
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """`name` and `text` are as typed. `fault` is set if the answer is known to be unreadable."""
+    """One row of a sheet, or one file of a download.
+
+    `name` and `text` are as the student typed them. `fault` is set if the answer is already known
+    to be unreadable.
+    """
 
     name: str
-    match: Match
+    match: StudentMatch
     when: When
     text: str = ""
     row: int | None = None
     file: str = ""
     hand_in: HandIn | None = None
     fault: Unreadable | None = None
-    doubt: str | None = None  # What the instructor should check, even if it can be marked.
+    doubt: Doubt | None = None  # What the instructor should check, even if it can be marked.
     is_chosen: bool = False  # The instructor has said that this one counts.
     by_name_alone: bool = False  # No roster or id tells it from a namesake's.
 
@@ -75,10 +85,22 @@ class Answer:
 
 @dataclass(frozen=True)
 class Answers:
-    """All that was read. `by_position` means that only the order of the rows dates them."""
+    """All that was read from a sheet or a download.
+
+    Attributes:
+        answers: Every answer, whether or not it can be marked.
+        columns: The sheet's columns that were read.
+        left_out: The sheet's rows that are not students: each one's `row`, `name` and `reason`.
+        passed_over: The download's other files: each one's `file`, `name` and `reason`.
+        by_position: Whether only the order of the sheet's rows shows which answer is later.
+        are_hand_ins: Whether the answers are files in a download, and not rows of a sheet.
+        opened: The download's files on disk, which the grades must not replace.
+    """
 
     answers: list[Answer]
     columns: list[str] = field(default_factory=list)
     left_out: list[dict[str, object]] = field(default_factory=list)
     passed_over: list[dict[str, str]] = field(default_factory=list)
     by_position: bool = False
+    are_hand_ins: bool = False
+    opened: list[Path] = field(default_factory=list)

@@ -6,6 +6,7 @@ from functools import cache
 
 from manasci._errors import InputError
 from manasci._text import listed, quoted
+from manasci.classroom import _tuning
 from manasci.classroom._homework._collecting.picks import lists_in, name_pattern, spell_names, split
 from manasci.duel import LOADOUT_SIZE
 from manasci.puzzle import World
@@ -45,7 +46,10 @@ def chosen_columns(table: Table, wanted: Sequence[str]) -> list[str]:
 
 
 class SpellColumns:
-    """The spells that stand in each of the students' own columns, but for those in `skip`."""
+    """Finds the answer's columns by the spells in their cells.
+
+    It passes over the columns in `skip`, and those that a quiz fills in itself.
+    """
 
     def __init__(self, table: Table, worlds: Sequence[World], skip: Collection[str]) -> None:
         names = {name for world in worlds for name in spell_names(world.book)}
@@ -62,20 +66,39 @@ class SpellColumns:
     def answer(self) -> list[str]:
         """One column of lists, or three of a spell each. If there is a choice, it is refused."""
         table = self._table
-        lists = [column for column in self._spells if self._share(column, 2) >= 1 / 5]
-        singles = [c for c in self._spells if c not in lists and self._share(c, 1) >= 1 / 3]
-        slots = [c for c in self._spells if _is_slot(c, singles) and c not in lists]
+        lists = [c for c in self._spells if self._share(c, 2) >= _tuning.LIST_COLUMN_SHARE]
+        others = [column for column in self._spells if column not in lists]
+        singles = [c for c in others if self._share(c, 1) >= _tuning.SPELL_COLUMN_SHARE]
+        found = self._candidates(lists, singles, [c for c in others if _is_slot(c, singles)])
+        finals = [c for c in self._spells if _FINAL.search(name_key(c)) and self._spells[c]]
+        possible = set(finals).union(*found)
+        columns = [c for c in self._spells if c in possible and not table.is_numeric(c)]
+        # With no known spell anywhere, each row will be listed with its fault.
+        columns = columns or singles or [*filter(asks_for_spells, self._spells)]
+        self._refuse_unclear(columns, found, finals)
+        return columns
+
+    def _candidates(
+        self, lists: list[str], singles: list[str], slots: list[str]
+    ) -> list[list[str]]:
+        """Each set of columns that could be the answer, the likeliest first.
+
+        The cells of `lists` hold several spells, and those of `singles` one. `slots` are headed
+        like `Spell 1`.
+        """
         three = slots if len(slots) == LOADOUT_SIZE else singles
         found = [three] if len(three) >= LOADOUT_SIZE else []
         for column in sorted(lists, key=self._is_prose):
             # An explanation may well repeat the answer.
             if not (self._is_prose(column) and any(not self._differ(column, f) for f in found)):
                 found.append([column])
-        finals = [c for c in self._spells if _FINAL.search(name_key(c)) and self._spells[c]]
-        columns = [c for c in self._spells if c in finals or any(c in some for some in found)]
-        columns = [column for column in columns if not table.is_numeric(column)]
-        if not columns:  # No known spell anywhere, so each row will be listed with its fault.
-            columns = singles or [column for column in self._spells if asks_for_spells(column)]
+        return found
+
+    def _refuse_unclear(
+        self, columns: list[str], found: list[list[str]], finals: list[str]
+    ) -> None:
+        """Stop unless `columns` are the only candidate. `finals` are headed as the final pick."""
+        table = self._table
         if not columns:
             raise InputError(
                 f"{table.source} has no column of spells. Its columns are {listed(table.columns)}. "
@@ -91,7 +114,6 @@ class SpellColumns:
             raise InputError(
                 f"{where}, which may not be the final pick. Say which column to mark with --answer."
             )
-        return columns
 
     def other_picks(self, answer: list[str]) -> dict[int, str]:
         """The rows with three other spells outside the answer, each with that column's header."""
@@ -99,6 +121,8 @@ class SpellColumns:
         return {row: column for column in others for row in self._differ(column, answer)}
 
     def _differ(self, column: str, answer: list[str]) -> list[int]:
+        """The rows in which `column` lists three spells that are not all under `answer`."""
+
         def is_typed(name: str, row: int) -> bool:
             typed = (part for c in answer for part in self._spells[c].get(row, ()))
             return any(part in name or name in part for part in typed)
@@ -110,15 +134,20 @@ class SpellColumns:
         ]
 
     def _share(self, column: str, least: int) -> float:
+        """The share of a column's filled cells that name at least so many spells."""
         cells = self._spells[column].values()
         return sum(len(names) >= least for names in cells) / max(len(cells), 1)
 
     def _is_prose(self, column: str) -> bool:
         parts = [part for text in self._table.text(column).unique() for part in split(text)]
-        return 4 * sum(not self._is_spell(part) for part in parts) > len(parts)
+        return sum(not self._is_spell(part) for part in parts) > _tuning.PROSE_SHARE * len(parts)
 
     def _spells_in(self, text: str) -> list[str]:
-        """The items of a list of spells, of which one may be mistyped, or a list in a sentence."""
+        """The keys of the spells in a cell.
+
+        The cell may be a list of spells, of which one may be mistyped. It may also be a sentence
+        with a list in it. There a list of the rival's spells is passed over.
+        """
         parts = split(text)[:20]
         lists = [names for names in lists_in(text, self._pattern) if len(names) >= LOADOUT_SIZE]
         spells = sum(map(self._is_spell, parts))
@@ -135,12 +164,15 @@ class SpellColumns:
 
 
 def _is_slot(header: str, singles: list[str]) -> bool:
-    is_headed = asks_for_spells(header) and len(words(header)) <= 4
+    is_headed = asks_for_spells(header) and len(words(header)) <= _tuning.LONGEST_SLOT_HEADER
     return bool(_ORDINALS & set(words(header))) and (is_headed or header in singles)
 
 
 def _is_the_quizs_own(column: str, table: Table) -> bool:
-    """Blackboard and Moodle put each question's text, which may name spells, beside its answer."""
+    """Whether a quiz filled in this column itself, and the students did not.
+
+    Blackboard and Moodle put each question's text, which may name spells, beside its answer.
+    """
     if question := _QUESTION.fullmatch(name_key(column)):
         answers = {f"{word} {question[1]}" for word in ("answer", "response", "antwort", "réponse")}
         return any(name_key(other) in answers for other in table.columns)

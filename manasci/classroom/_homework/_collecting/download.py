@@ -6,24 +6,27 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from manasci._doubts import Doubt
 from manasci._errors import InputError
 from manasci._text import listed, quoted
 from manasci.classroom._homework._collecting.answer import Answer, Answers
-from manasci.classroom._homework._collecting.picks import (
-    ANOTHERS,
-    DAMAGED,
-    NO_FILE,
-    UNKNOWN_PUZZLE,
-    UNOPENED,
-    Unreadable,
-)
 from manasci.classroom._homework._collecting.unpack import File, is_hidden
 from manasci.classroom._homework._collecting.uploads import METADATA, Upload, Uploads, read_metadata
 from manasci.classroom._homework._setting.hand_in import MARKER, HandIn, parse_hand_in, puzzle_id
 from manasci.classroom._homework._students.key import Student
 from manasci.classroom._homework._students.people import Person
-from manasci.classroom._homework._students.register import Match, Register, describe, in_order
+from manasci.classroom._homework._students.register import (
+    Register,
+    StudentMatch,
+    describe,
+    in_order,
+)
+from manasci.classroom._homework.reasons import Reason, Unreadable
+
+# A file that is not a hand-in: its name, and its fault if it cannot be opened.
+_OtherFile = tuple[str, Unreadable | None]
 
 
 def is_download(path: Path) -> bool:
@@ -42,62 +45,89 @@ def read_download(
     listings = {
         f.name: read_metadata(f.data) for f in files if f.data and f.name.endswith(METADATA)
     }
-    metadata = {name: entries for name, entries in listings.items() if entries}
-    uploads = Uploads(register, metadata).of((file.name for file in files), day_first)
-    # In blind marking, or with a roster of emails, the site's names match nobody.
-    if not any(upload.students and upload.name for upload in uploads.values()):
-        uploads = {name: replace(upload, name="") for name, upload in uploads.items()}
-
     contents = {file.name: _read(file) for file in files if file.name not in listings}
     hand_ins = {name: read for name, read in contents.items() if isinstance(read, HandIn)}
-    uploads = _with_senders(uploads, hand_ins, owners)
+    uploads = _with_senders(_uploads(files, listings, register, day_first), hand_ins, owners)
 
     answers, reasons = [], {}
-    others: dict[str, tuple[str, Unreadable | None]] = {}
+    others: list[_OtherFile] = []
     for file in files:
         upload = uploads[file.name]
         if file.name in listings:
-            reasons[file.name] = "the site's metadata" + " (damaged)" * (file.name not in metadata)
+            reasons[file.name] = "the site's metadata" + " (damaged)" * (not listings[file.name])
         elif is_hidden(file.name):
             reasons[file.name] = "a hidden file"
         elif isinstance(read := contents[file.name], HandIn):
             answers.append(_whole(file.name, read, owners.get(read.puzzle), upload))
         elif _is_meant_as_hand_in(file):
-            traced = tuple(s for key, s in owners.items() if key.encode() in (file.data or b""))
-            fault = read or Unreadable(DAMAGED, "It is not the file that the notebook writes.")
-            answers.append(_answer(file.name, upload.students or traced, upload, None, fault))
+            answers.append(_damaged(file, read, owners, upload))
         else:
-            kind = "a notebook, which is not marked" if file.name.endswith(".ipynb") else ""
-            reasons[file.name] = (
-                f"not read: {read.note.split('. ')[0]}" if read else kind or "not a hand-in"
-            )
-            kept, is_faulty = others.setdefault(upload.label, (file.name, read))
-            if read and not (is_faulty and uploads[kept].when.is_after(upload.when)):
-                others[upload.label] = file.name, read
-    answers += _without_a_hand_in(others, answers, uploads, register)
-    if untold := sum(not (uploads[name].students or uploads[name].name) for name in hand_ins):
-        warnings.warn(
-            f"For {untold:,} of the {len(hand_ins):,} hand-ins, the path does not show who "
-            "uploaded the file. Each counts for the student whose puzzle it answers, so a "
-            "classmate's copy would not be noticed.",
-            stacklevel=3,
-        )
-    for answer in answers:
-        reasons.pop(answer.file, None)
+            reasons[file.name] = _why_passed_over(file.name, read)
+            others.append((file.name, read))
+    answers += _without_a_hand_in(_one_for_each_upload(others, uploads), answers, uploads, register)
+    _warn_of_unknown_senders([uploads[name] for name in hand_ins])
+
+    answered = {answer.file for answer in answers}
     passed_over = [
         {"file": name, "name": describe(uploads[name].students, "or"), "reason": reason}
         for name, reason in reasons.items()
+        if name not in answered
     ]
-    return Answers(_with_choices(answers, use, owners), passed_over=passed_over)
+    return Answers(_with_choices(answers, use, owners), passed_over=passed_over, are_hand_ins=True)
+
+
+def _uploads(
+    files: Sequence[File],
+    listings: Mapping[str, Mapping[str, Any] | None],
+    register: Register,
+    day_first: bool | None,
+) -> dict[str, Upload]:
+    """Who sent each file and when, by its path and by the site's `listings` of metadata."""
+    metadata = {name: entries for name, entries in listings.items() if entries}
+    uploads = Uploads(register, metadata).of((file.name for file in files), day_first)
+    if any(upload.students and upload.name for upload in uploads.values()):
+        return uploads
+    # In blind marking, or with a roster of emails, the site's names match nobody.
+    return {name: replace(upload, name="") for name, upload in uploads.items()}
+
+
+def _why_passed_over(name: str, fault: Unreadable | None) -> str:
+    if fault:
+        return f"not read: {fault.note.split('. ')[0]}"
+    return "a notebook, which is not marked" if name.endswith(".ipynb") else "not a hand-in"
+
+
+def _one_for_each_upload(
+    others: Sequence[_OtherFile], uploads: Mapping[str, Upload]
+) -> dict[str, _OtherFile]:
+    """Choose a file to stand for each upload: its latest that cannot be opened, or its first."""
+    chosen: dict[str, _OtherFile] = {}
+    for name, fault in others:
+        upload = uploads[name]
+        kept, is_faulty = chosen.setdefault(upload.label, (name, fault))
+        if fault and not (is_faulty and uploads[kept].when.is_after(upload.when)):
+            chosen[upload.label] = name, fault
+    return chosen
+
+
+def _warn_of_unknown_senders(uploads: Sequence[Upload]) -> None:
+    if untold := sum(not (upload.students or upload.name) for upload in uploads):
+        warnings.warn(
+            f"For {untold:,} of the {len(uploads):,} hand-ins, the path does not show who "
+            "uploaded the file. Each counts for the student whose puzzle it answers, so a "
+            "classmate's copy would not be noticed.",
+            stacklevel=5,
+        )
 
 
 def _read(file: File) -> HandIn | Unreadable | None:
+    """A file's hand-in, or the fault that kept it from being read, or None for any other file."""
     if file.problem or file.data is None:
-        return Unreadable(DAMAGED, file.problem) if file.problem else None
+        return Unreadable(Reason.DAMAGED, file.problem) if file.problem else None
     try:
         return parse_hand_in(file.data)
     except InputError as error:
-        return Unreadable(DAMAGED, str(error))
+        return Unreadable(Reason.DAMAGED, str(error))
 
 
 def _is_meant_as_hand_in(file: File) -> bool:
@@ -108,7 +138,10 @@ def _is_meant_as_hand_in(file: File) -> bool:
 def _with_senders(
     uploads: Mapping[str, Upload], hand_ins: Mapping[str, HandIn], owners: Mapping[str, Student]
 ) -> dict[str, Upload]:
-    """Where a path names nobody, a file that came with only one student's hand-ins is theirs."""
+    """Find a sender for the other files whose paths name nobody.
+
+    If such a file came with hand-ins for only one student's puzzle, it is that student's.
+    """
 
     def source(name: str) -> object:
         return uploads[name].when.account or name.rpartition("/")[0] or name
@@ -126,14 +159,14 @@ def _with_senders(
 
 
 def _without_a_hand_in(
-    others: Mapping[str, tuple[str, Unreadable | None]],
+    others: Mapping[str, _OtherFile],
     answers: Sequence[Answer],
     uploads: Mapping[str, Upload],
     register: Register,
 ) -> list[Answer]:
     """An answer for each upload that has only other files, or has one that cannot be opened.
 
-    `others` has one file of each upload: its latest that cannot be opened, if it has any.
+    `others` has one file for each upload, and `answers` are the hand-ins.
     """
     by_label: dict[str, list[Answer]] = defaultdict(list)
     for answer in answers:
@@ -144,43 +177,65 @@ def _without_a_hand_in(
         upload, beside = uploads[name], by_label[label]
         # With no site to go by, a stray file beside a hand-in is taken to be only that.
         is_extra = bool(beside) or (heard.issuperset(upload.students) and not upload.is_sure)
-        if is_extra and (not fault or any(a.when.is_after(upload.when) for a in beside)):
+        if is_extra and not (fault := _fault_beside_hand_ins(fault, upload, beside)):
             continue
-        if (
-            fault
-            and is_extra
-            and not (beside and all(upload.when.is_after(a.when) for a in beside))
-        ):
-            fault = Unreadable(UNOPENED, fault.note)  # It may be later, so it flags the hand-in.
         heard.update(upload.students)
-        fault = fault or Unreadable(NO_FILE, "Ask for the hand-in.json that the notebook writes.")
+        fault = fault or Unreadable(
+            Reason.NO_FILE, "Ask for the hand-in.json that the notebook writes."
+        )
         students = in_order({a.match.student for a in beside if a.match.student}) or upload.students
         answer = _answer(name, students, upload, None, fault)
         if upload.name and not students:
             (nearest,) = register.match_all([Person(upload.name)])
             found.append(replace(answer, name=upload.name, match=nearest))
-        elif students or fault.reason != NO_FILE:
+        elif students or fault.reason != Reason.NO_FILE:
             found.append(answer)
     return found
 
 
+def _fault_beside_hand_ins(
+    fault: Unreadable | None, upload: Upload, hand_ins: Sequence[Answer]
+) -> Unreadable | None:
+    """What an extra file means for a student who also has hand-ins. None if it means nothing.
+
+    A file that cannot be opened withdraws them if it is surely later. If it only may be later, it
+    becomes `UNOPENED`, which flags them.
+    """
+    if not fault or any(answer.when.is_after(upload.when) for answer in hand_ins):
+        return None
+    if hand_ins and all(upload.when.is_after(answer.when) for answer in hand_ins):
+        return fault
+    return Unreadable(Reason.UNOPENED, fault.note)
+
+
+def _damaged(
+    file: File, fault: Unreadable | None, owners: Mapping[str, Student], upload: Upload
+) -> Answer:
+    """The answer for a hand-in that cannot be read. Its puzzle's id may still be in its bytes."""
+    traced = tuple(s for key, s in owners.items() if key.encode() in (file.data or b""))
+    fault = fault or Unreadable(Reason.DAMAGED, "It is not the file that the notebook writes.")
+    return _answer(file.name, upload.students or traced, upload, None, fault)
+
+
 def _whole(name: str, hand_in: HandIn, owner: Student | None, upload: Upload) -> Answer:
+    """The answer for a readable hand-in. It counts only if the puzzle's owner may have sent it."""
     if owner is None:
-        fault = Unreadable(UNKNOWN_PUZZLE, "It answers no puzzle in this key. Check --key.")
+        fault = Unreadable(Reason.UNKNOWN_PUZZLE, "It answers no puzzle in this key. Check --key.")
         return _answer(name, upload.students, upload, hand_in, fault)
     settle = f'If it is theirs, pass --use "{name}".'
     if upload.name and upload.is_by_a_stranger(owner):
         note = f"{upload.name} uploaded it, and it answers the puzzle of {owner.name}. {settle}"
-        match = Match(None, "unknown student", note, (owner,))
+        match = StudentMatch(None, Reason.UNKNOWN_STUDENT, note, (owner,))
         return Answer(upload.name, match, upload.when, file=name, hand_in=hand_in)
     # Only the site's own word outranks a classmate's name in the path. A namesake's is no sign.
     named = upload.students or upload.mentioned
     others = tuple(s for s in named if s.name != owner.name or owner not in named)
     if not others or (upload.is_sure and owner in upload.students):
-        doubt = f"The site shows only that it is from {describe(upload.students, 'or')}."
+        senders = describe(upload.students, "or")
+        doubt = Doubt("several_senders", f"The site shows only that it is from {senders}.")
         answer = _answer(name, (owner,), upload, hand_in, None)
         return replace(answer, doubt=doubt) if upload.students[1:] else answer
-    fault = Unreadable(ANOTHERS, f"The file answers the puzzle of {owner.name}. {settle}")
+    fault = Unreadable(Reason.ANOTHERS, f"The file answers the puzzle of {owner.name}. {settle}")
     answer = _answer(name, others, upload, hand_in, fault)
     if upload.is_sure and upload.students:
         return answer
@@ -197,7 +252,9 @@ def _answer(
 ) -> Answer:
     note = f"It could be from {describe(students, 'or')}." if students else ""
     match = (
-        Match(*students) if len(students) == 1 else Match(None, "unknown student", note, students)
+        StudentMatch(*students)
+        if len(students) == 1
+        else StudentMatch(None, Reason.UNKNOWN_STUDENT, note, students)
     )
     text = "\n".join(hand_in.spells) if hand_in else ""
     label = match.student.name if match.student else name.rpartition("/")[2]
@@ -222,7 +279,9 @@ def _with_choices(
         if chosen.setdefault(owner := owners[puzzles[0]], found[0]) is not found[0]:
             raise InputError(f"--use names two files for {owner.name}. Choose one.")
     settled = {
-        a: Answer(s.name, Match(s), a.when, "\n".join(a.hand_in.spells), None, a.file, a.hand_in)
+        a: Answer(
+            s.name, StudentMatch(s), a.when, "\n".join(a.hand_in.spells), None, a.file, a.hand_in
+        )
         for s, a in chosen.items()
         if a.hand_in
     }

@@ -57,19 +57,8 @@ def find_order(
     counters = [column for column in columns if is_response_number(table, column)]
     attempts = [c for c in columns if _is_attempt(table, c)]
     timed = [c for c in columns if _is_time_header(c) and c not in attempts]
-    clocks = [c for c in timed if table.text(c).str.fullmatch(f"({_CLOCK})?").mean() > 0.5]
-    dates = sorted(
-        (c for c in timed if c not in clocks),
-        key=lambda c: (bool(_STARTED.search(c.lower())), not _is_finish(c)),
-    )
-
-    times = []
-    for column in dates:
-        # Times that cannot be read still count: the rows of such a sheet need not be in order.
-        days = seconds(table.text(column), day_first)
-        own = [c for c in clocks if _qualifiers(c) in (_qualifiers(column), set())]
-        clock = seconds("1 Jan 1970 " + table.text(own[0]).replace("", "?")) if own else np.nan
-        times.append([days, days + clock])
+    dates, clocks = _dates_and_clocks(table, timed)
+    times = _times(table, dates, clocks, day_first)
     firm = [*(_numbers(table, c) for c in attempts), *(times[0] if times else ())]
     weak = [clue for pair in times[1:] for clue in pair] + [_numbers(table, c) for c in counters]
     rows, read = table.cells.index.tolist(), [*attempts, *dates, *clocks, *counters]
@@ -82,6 +71,33 @@ def find_order(
     return order, read
 
 
+def _dates_and_clocks(table: Table, timed: list[str]) -> tuple[list[str], list[str]]:
+    """Split columns into those of dates and those of a time of day alone.
+
+    The dates of handing in come first, and those of starting come last.
+    """
+    clocks = [c for c in timed if table.text(c).str.fullmatch(f"({_CLOCK})?").mean() > 0.5]
+    dates = sorted(
+        (c for c in timed if c not in clocks),
+        key=lambda c: (bool(_STARTED.search(c.lower())), not _is_finish(c)),
+    )
+    return dates, clocks
+
+
+def _times(
+    table: Table, dates: list[str], clocks: list[str], day_first: bool | None
+) -> list[list[NDArray]]:
+    """Two clues for each column of dates: the date, and the date with its column of clock times."""
+    times = []
+    for column in dates:
+        # Times that cannot be read still count: the rows of such a sheet need not be in order.
+        days = seconds(table.text(column), day_first)
+        own = [c for c in clocks if _qualifiers(c) in (_qualifiers(column), set())]
+        clock = seconds("1 Jan 1970 " + table.text(own[0]).replace("", "?")) if own else np.nan
+        times.append([days, days + clock])
+    return times
+
+
 def _is_attempt(table: Table, column: str) -> bool:
     return bool(_ATTEMPT.fullmatch(header_key(column))) and bool(
         2 * np.isfinite(_numbers(table, column)).sum() > (table.text(column) != "").sum()
@@ -89,7 +105,7 @@ def _is_attempt(table: Table, column: str) -> bool:
 
 
 def _numbers(table: Table, column: str) -> NDArray:
-    """The 2 of "2", "Attempt 2" or "2 of 3"."""
+    """Read a column of counts, so that "2", "Attempt 2" and "2 of 3" all give 2."""
     form = r"^\D{0,12}([0-9]{1,9})(?:[.,]0+|\w\w| ?(?:of|/) ?\d+)?$"
     return table.text(column).str.extract(form).astype(float).to_numpy()
 
@@ -109,5 +125,8 @@ def _is_finish(header: str) -> bool:
 
 
 def _qualifiers(header: str) -> set[str]:
-    """What pairs `End time` with `End date`, and not with `Start date`."""
+    """The words that say which moment a header is about, such as `end` or `start`.
+
+    They pair `End time` with `End date`, and not with `Start date`.
+    """
     return {word[:5] for word in words(header) if _FINISHED.fullmatch(word) or "start" in word}

@@ -6,16 +6,13 @@ from collections.abc import Iterable
 
 from manasci._errors import InputError
 from manasci._text import quoted
+from manasci.classroom import _tuning
+from manasci.classroom._homework.reasons import Reason, Unreadable
 from manasci.duel import LOADOUT_SIZE, Spellbook
 from manasci.puzzle import World
 from manasci.records import name_key, tidy_name
 
 MAX_LENGTH = 5000
-BLANK, NOT_SUBMITTED = "blank answer", "begun but not submitted"
-NO_FILE, DAMAGED = "no hand-in among the files", "unreadable file"
-UNOPENED = "a file that cannot be opened"
-ANOTHERS, UNKNOWN_PUZZLE = "another student's puzzle", "unknown puzzle"
-_SHORTEST_PART = 3  # A stray letter can be a unique part of a spell's name.
 _TAG = re.compile(r"</?(?:p|br|div|span|li|ol|ul|b|i|em|strong|unanswered)\b[^<>]{0,200}>", re.I)
 # As in Moodle's "part 1: ...; part 2: ..." and "First spell -> ...".
 _LABEL = re.compile(
@@ -28,13 +25,6 @@ _AROUND_A_SPELL = " '\"‘’“”[]().*•-–—?"
 _NO_SPELL = {"", "none", "na", "nan", "null"}
 _ONLY_A_GAP = re.compile(r"(?:[\s,;|/\\+&'\"*•-]|\band\b|\d[.):])*")
 _SENTENCE = re.compile(r"\b(?:i|my|because|since|as|they|it|is|are|for|to|pick|answer|spells)\b")
-
-
-class Unreadable(Exception):
-    """An answer cannot be marked: a short `reason`, and a `note` on how to mend it."""
-
-    def __init__(self, reason: str, note: str = "") -> None:
-        self.reason, self.note = reason, note
 
 
 def split(text: str, names: Iterable[str] = ()) -> tuple[str, ...]:
@@ -79,7 +69,7 @@ def spell_names(book: Spellbook) -> set[str]:
 def read_pick(text: str, world: World) -> tuple[tuple[str, ...], bool]:
     """The three spells in an answer, and whether they had to be taken from a sentence."""
     if len(text) > MAX_LENGTH:
-        raise Unreadable("answer too long", "Keep only the three spells.")
+        raise Unreadable(Reason.TOO_LONG, "Keep only the three spells.")
     try:
         return _listed(split(text, world.book.names), world.book), False
     except Unreadable:
@@ -94,28 +84,28 @@ def _plain(text: str) -> str:
 
 def _listed(typed: tuple[str, ...], book: Spellbook) -> tuple[str, ...]:
     if not typed:
-        raise Unreadable(BLANK)
+        raise Unreadable(Reason.BLANK)
     if len(typed) == 1:  # Perhaps three names with only spaces between.
         pattern = name_pattern(spell_names(book))
         if not pattern.sub("", name_key(typed[0])).strip():
             typed = tuple(pattern.findall(name_key(typed[0])))
     spells = tuple(_spell(text, book) for text in typed)
     if len(spells) < LOADOUT_SIZE:
-        raise Unreadable(f"blank spell: only {len(spells)} of {LOADOUT_SIZE} given")
+        raise Unreadable(Reason.BLANK_SPELL, detail=f"only {len(spells)} of {LOADOUT_SIZE} given")
     if len(spells) > LOADOUT_SIZE:
-        raise Unreadable(f"too many spells: {len(spells)}, not {LOADOUT_SIZE}")
+        raise Unreadable(Reason.TOO_MANY_SPELLS, detail=f"{len(spells)}, not {LOADOUT_SIZE}")
     if len(set(spells)) < len(spells):
-        raise Unreadable("duplicate spell: one is named twice")
+        raise Unreadable(Reason.DUPLICATE_SPELL, detail="one is named twice")
     return spells
 
 
 def _spell(text: str, book: Spellbook) -> str:
-    if len(text) < _SHORTEST_PART and name_key(text) not in map(name_key, book.names):
-        raise Unreadable("unknown spell", f"{quoted(text)} is too short to name a spell.")
+    if len(text) < _tuning.SHORTEST_SPELL_PART and name_key(text) not in map(name_key, book.names):
+        raise Unreadable(Reason.UNKNOWN_SPELL, f"{quoted(text)} is too short to name a spell.")
     try:
         return book.find(text[:200]).name
     except InputError as error:
-        raise Unreadable("unknown spell", str(error)) from None
+        raise Unreadable(Reason.UNKNOWN_SPELL, str(error)) from None
 
 
 def _in_prose(text: str, world: World) -> tuple[str, ...] | None:
@@ -124,7 +114,8 @@ def _in_prose(text: str, world: World) -> tuple[str, ...] | None:
     lists = [[world.book.find(key).name for key in keys] for keys in lists_in(text, pattern)]
     trios = [s for s in lists if len(s) == len(set(s)) == LOADOUT_SIZE and set(s) != rival]
     rest = pattern.sub(" ", name_key(_plain(text)))
-    if not trios or not (_SENTENCE.search(rest) or len(re.findall(r"\w+", rest)) > 4):
+    is_sentence = _SENTENCE.search(rest) or len(re.findall(r"\w+", rest)) > _tuning.MOST_STRAY_WORDS
+    if not trios or not is_sentence:
         return None
     if len(set(map(frozenset, trios))) > 1 or set().union(*lists) - rival - set(trios[0]):
         return None

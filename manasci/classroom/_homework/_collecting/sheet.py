@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from manasci._doubts import Doubt
 from manasci._errors import InputError
 from manasci._text import listed, quoted
+from manasci.classroom import _tuning
 from manasci.classroom._homework._collecting.answer import Answer, Answers
 from manasci.classroom._homework._collecting.answer_columns import (
     SpellColumns,
@@ -17,16 +19,18 @@ from manasci.classroom._homework._collecting.answer_columns import (
 )
 from manasci.classroom._homework._collecting.no_roster import match_without_key
 from manasci.classroom._homework._collecting.order import find_order, is_response_number
-from manasci.classroom._homework._collecting.picks import NOT_SUBMITTED, Unreadable, split
+from manasci.classroom._homework._collecting.picks import split
 from manasci.classroom._homework._students.people import (
     Person,
-    headed_names,
     id_columns,
     is_id_header,
+    name_columns,
     people_in,
     rows_of_nobody,
+    whole_names,
 )
 from manasci.classroom._homework._students.register import Register
+from manasci.classroom._homework.reasons import Reason, Unreadable
 from manasci.puzzle import World
 from manasci.records import Table, as_table, header_key, name_key, read_table, words
 
@@ -70,11 +74,11 @@ def read_sheet(
     people, who = _people(table, register)
     left_out = rows_of_nobody(table, people)
     if register:
-        left_out = [entry for entry in left_out if not register.named(str(entry["name"]))]
+        left_out = [entry for entry in left_out if not register.named(entry.name)]
     if len(left_out) == len(table):
         raise InputError(f"{table.source} has no student's row. Check that it is the right file.")
     if left_out:
-        table = _table_of(table.cells.drop(index=[entry["row"] for entry in left_out]), table)
+        table = _table_of(table.cells.drop(index=[entry.row for entry in left_out]), table)
         people, who = _people(table, register)
 
     worlds = [student.world for student in register.students] if register else [world]
@@ -89,12 +93,15 @@ def read_sheet(
         matches = list(map(register.with_hint, register.match_all(typed), map(split, texts)))
     else:
         matches = match_without_key(typed, world)
-    faults = dict.fromkeys(_unfinished_rows(table), Unreadable(NOT_SUBMITTED))
+    faults = dict.fromkeys(_unfinished_rows(table), Unreadable(Reason.NOT_SUBMITTED))
     for row in overflowing:
         note = "Put quotes round any cell that holds a comma."
-        faults[row] = Unreadable("more cells than headers", note)
+        faults[row] = Unreadable(Reason.EXTRA_CELLS, note)
     doubts = {
-        row: f"Other spells stand under {quoted(column)}. Check which three are the pick."
+        row: Doubt(
+            "second_pick",
+            f"Other spells stand under {quoted(column)}. Check which three are the pick.",
+        )
         for row, column in second_picks.items()
     }
     answers = [
@@ -110,7 +117,8 @@ def read_sheet(
         )
         for (row, person), match, text in zip(people.items(), matches, texts, strict=True)
     ]
-    return Answers(answers, [*who, *dated_by, *columns], left_out, by_position=not dated_by)
+    others = [entry.as_data() for entry in left_out]
+    return Answers(answers, [*who, *dated_by, *columns], others, by_position=not dated_by)
 
 
 def _may_be_header(text: str) -> bool:
@@ -122,7 +130,10 @@ def _table_of(frame: pd.DataFrame, like: Table) -> Table:
 
 
 def _one_row_an_attempt(table: Table) -> Table:
-    """Blackboard can give each question a row of its own. This gives each a column."""
+    """Reshape a sheet that has a row for each question, as Blackboard's can have.
+
+    The result has a row for each attempt, and a column for each question.
+    """
     headed = {header_key(column): column for column in table.columns}
     question, answer = headed.get("question") or headed.get("questionid"), headed.get("answer")
     if not question or not answer or not 1 < table.text(question).nunique() <= MAX_COLUMNS:
@@ -159,16 +170,19 @@ def _counts_the_rows(table: Table, column: str) -> bool:
 
 
 def _names(table: Table, register: Register | None, ids: list[str]) -> pd.Series | None:
-    """Microsoft Forms adds a Name column of its own, which is blank if the form is anonymous."""
+    """Choose the column that best gives each row's name, or None if none does.
+
+    Several may be headed as names. Microsoft Forms adds one of its own, which is blank if the form
+    is anonymous. So the column with the most names from the roster is taken.
+    """
     options = [(table.text(c), _asks_for_name(c)) for c in table.columns if c not in ids]
     parts = [_with_word(table, kind) for kind in ({"first", "given"}, {"last", "family"})]
     if all(parts) and parts[0] != parts[1]:
-        joined = table.text(parts[0]) + " " + table.text(parts[1])
-        options.insert(0, (joined.rename(" + ".join(parts)), True))
-    if len(set(map(header_key, table.headers.values()))) == len(table.columns):
-        usual = headed_names(table)
-    else:  # `find` refuses a repeated header, and a form may well have two called Name.
-        usual = headed_names(_table_of(table.cells, table))
+        options.insert(0, (whole_names(table, parts), True))
+    # `find` refuses a repeated header, and a form may well have two called Name.
+    is_distinct = len(set(map(header_key, table.headers.values()))) == len(table.columns)
+    distinct_headers = table if is_distinct else _table_of(table.cells, table)
+    usual = whole_names(distinct_headers, name_columns(distinct_headers))
     if usual is not None:
         options.insert(0, (usual, True))
 
@@ -188,8 +202,8 @@ def _names(table: Table, register: Register | None, ids: list[str]) -> pd.Series
 
 
 def _is_an_id(text: str, register: Register) -> bool:
-    """A short number may match an id by chance."""
-    return len(text) > 4 and bool(register.with_id(text))
+    """Whether a text is a student's id. A short number is not, since it may match by chance."""
+    return len(text) >= _tuning.SHORTEST_SURE_ID and bool(register.with_id(text))
 
 
 def _names_another(names: pd.Series) -> bool:
@@ -213,7 +227,7 @@ def _with_word(table: Table, kind: set[str]) -> str:
 
 
 def _unfinished_rows(table: Table) -> list[int]:
-    """Moodle lists the attempts that were begun and never handed in."""
+    """The rows of attempts that were begun and never handed in, which Moodle lists too."""
     columns = [c for c in table.columns if header_key(c) in ("state", "status", "attemptstatus")]
     cells = (cell for column in columns for cell in table.text(column).items())
     return [row for row, text in cells if name_key(text) in _UNFINISHED]

@@ -13,6 +13,7 @@ from typing import Any
 
 import yaml
 
+from manasci.classroom import _tuning
 from manasci.classroom._homework._collecting.answer import When, seconds
 from manasci.classroom._homework._students.key import Student
 from manasci.classroom._homework._students.names import are_related, name_words
@@ -21,7 +22,6 @@ from manasci.classroom._homework._students.register import Register, in_order
 from manasci.classroom._homework.sites import SITES
 
 METADATA = "submission_metadata.yml"  # Gradescope's, beside its folders.
-_LONGEST_NAME = 8  # In words.
 _LABELS = [
     (site, re.compile(f"(?:^|(?<=/)){pattern}"), pattern == site.doubtful_label)
     for site in SITES
@@ -64,14 +64,24 @@ def site_label(path: str, *, try_doubtful: bool = True) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Upload:
-    """Where a file came from. Unless it `is_sure`, its `students` are only named in its path."""
+    """Where a file came from.
+
+    Attributes:
+        label: The start of its path, which it shares with the other files of its upload.
+        students: Who may have sent it.
+        is_sure: Whether the site or a student's own folder shows that. If not, the students are
+            only named somewhere in the path.
+        when: The evidence of when it was sent.
+        name: The sender's name as the site gives it.
+        mentioned: If the site's label fits no student, those whom the rest of the path names.
+    """
 
     label: str
     students: tuple[Student, ...]
     is_sure: bool = False
     when: When = field(default_factory=When)
-    name: str = ""  # As the site gives it.
-    mentioned: tuple[Student, ...] = ()  # In the rest of the path, if the site names no student.
+    name: str = ""
+    mentioned: tuple[Student, ...] = ()
 
     def is_by_a_stranger(self, owner: Student) -> bool:
         """Whether the site names someone who is not on the roster, and is not like `owner`."""
@@ -81,7 +91,7 @@ class Upload:
 
 
 class Uploads:
-    """Reads paths. `metadata` holds each of Gradescope's files that could be read, by its path."""
+    """Works out each path's `Upload`. `metadata` holds Gradescope's listings, by their paths."""
 
     def __init__(self, register: Register, metadata: Mapping[str, Mapping[str, Any]]) -> None:
         self._register, self._metadata = register, metadata
@@ -102,7 +112,9 @@ class Uploads:
                 self._by_mailbox[email.partition("@")[0].casefold()].add(student)
             words = name_words(student.name)
             turns = [words[at:] + words[:at] for at in range(len(words))]
-            for order in permutations(words) if len(words) <= 4 else turns:
+            for order in (
+                permutations(words) if len(words) <= _tuning.MOST_SHUFFLED_WORDS else turns
+            ):
                 self._by_name["".join(order)].add(student)
 
     def of(self, paths: Iterable[str], day_first: bool | None) -> dict[str, Upload]:
@@ -147,9 +159,10 @@ class Uploads:
         return fields | (entry or {})
 
     def _owned_folders(self, folders: set[str]) -> dict[str, tuple[str, set[Student]]]:
-        """For each, the outermost folder that bears only a student's name or id, and that student.
+        """Find the student who owns each folder, and the enclosing folder that shows it.
 
-        A folder beside those is someone's too, though their name is not on the roster.
+        That is the outermost folder whose whole name is a student's name or id. A folder that
+        stands beside such folders is someone's too, even if their name is not on the roster.
         """
         chains = {f: list(accumulate(f.split("/"), "{}/{}".format)) for f in folders}
         owners = {p: self._called(p.rpartition("/")[2]) for chain in chains.values() for p in chain}
@@ -161,11 +174,13 @@ class Uploads:
         return {f: (path, owners.get(path) or self._named_in(path)) for f, path in first.items()}
 
     def _called(self, text: str) -> set[Student]:
+        """The students whose name, folder, id or email is exactly this text."""
         own = {self._folders[text]} if text in self._folders else set()
         by_id = self._register.with_id(text) or self._by_mailbox.get(text.casefold(), set())
         return self._register.named(text) or own or by_id
 
     def _sender(self, entry: Mapping[str, Any]) -> set[Student]:
+        """The students whom a label or an entry of metadata gives as the sender."""
         register = self._register
         if "people" in entry:
             return {student for person in entry["people"] for student in self._sender(person)}
@@ -204,9 +219,9 @@ class Uploads:
         runs = self._by_name.keys() & {
             "".join(words[start : start + length])
             for start in range(len(words))
-            for length in range(1, _LONGEST_NAME + 1)
+            for length in range(1, _tuning.LONGEST_NAME + 1)
         }
-        # Ann Lee is not meant by Mary Ann Lee.
+        # A path that says Mary Ann Lee does not also name Ann Lee.
         runs = {run for run in runs if not any(run != other and run in other for other in runs)}
         return {student for run in runs for student in self._by_name[run]}
 
@@ -216,10 +231,12 @@ class Uploads:
         words = name_words(text)
         # A short number is as likely to count the files, and four digits may be a year.
         texts = [f for f in fields if len(f) > 3 or not f.isdigit()]
-        texts += [word for word in words if word.isdigit() and len(word) > 4]
+        texts += [
+            word for word in words if word.isdigit() and len(word) >= _tuning.SHORTEST_SURE_ID
+        ]
         found = {student for text in texts for student in self._register.with_id(text)}
         for start in range(len(words)):
-            for end in range(start + 1, start + _LONGEST_NAME):
+            for end in range(start + 1, start + _tuning.LONGEST_NAME):
                 # A login that is a first name may stand in anyone's name.
                 if "".join(login := tuple(words[start:end])) not in self._by_word:
                     found |= self._by_login.get(login, set())
@@ -231,7 +248,7 @@ def _without_hand_in(path: str) -> str:
 
 
 def _words(path: str) -> list[str]:
-    """A site may write a number straight after a name, as in `marsh_ida501`."""
+    """The words and numbers in a path. They are split even if joined, as in `marsh_ida501`."""
     words = name_words(_without_hand_in(path))
     return [part for word in words for part in re.findall(r"\d+|\D+", word)]
 
@@ -256,7 +273,7 @@ def read_metadata(data: bytes) -> dict[str, dict[str, Any]] | None:
 
 
 def _plain_time(text: str) -> str:
-    """Put back the colons, which a file's name cannot hold."""
+    """Respell a time from a path so that it can be parsed. A file's name cannot hold colons."""
     text = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4", text)
     text = re.sub(r"(:\d\d)(?:\.\d+)? (Z|[-+]\d\d:?\d\d)$", r"\1\2", text)
     return re.sub(r"(\d{4}.*?\s)(\d\d?)[ _h.]?(\d\d)(\s?[APap]\.?[Mm]\.?)?$", r"\1\2:\3\4", text)

@@ -1,24 +1,10 @@
 """Each student's page of their truth beside their answer."""
 
 from manasci._pages import render
-from manasci.classroom._homework._collecting.picks import (
-    ANOTHERS,
-    BLANK,
-    DAMAGED,
-    NO_FILE,
-    NOT_SUBMITTED,
-    UNKNOWN_PUZZLE,
-    UNOPENED,
-)
-from manasci.classroom._homework._marking.marks import (
-    MAYBE_THEIRS,
-    MAYBE_WITHDRAWN,
-    NO_ANSWER,
-    UNCLEAR,
-    Mark,
-)
+from manasci.classroom._homework._marking.mark import NO_ANSWER, Mark
 from manasci.classroom._homework._marking.scores import WEIGHTS, Scale, spellbook_facts
 from manasci.classroom._homework._students.key import Student
+from manasci.classroom._homework.reasons import Reason
 from manasci.duel import (
     BasePower,
     Best,
@@ -36,23 +22,29 @@ _TEMPLATE = "classroom/_homework/_marking/pages/feedback.html"
 _BEST_SHOWN = 3
 _WHICH_COUNTS = "More than one answer may be yours, and it is not certain which should count."
 _NOT_READ = "Your file arrived, but it could not be read."
-_EXPLANATIONS = {
-    NO_FILE: "Your upload arrived, but not the hand-in.json that the notebook's last cell writes.",
-    DAMAGED: _NOT_READ,
-    UNOPENED: _NOT_READ,
-    ANOTHERS: "A file under your name answers another student's puzzle.",
-    UNKNOWN_PUZZLE: "The file that you uploaded does not answer the puzzle that you were given.",
-    UNCLEAR: _WHICH_COUNTS,
-    MAYBE_WITHDRAWN: _WHICH_COUNTS,
-    MAYBE_THEIRS: "An answer may be yours, but the name that came with it does not show that.",
-    BLANK: "Your answer was blank.",
-    NOT_SUBMITTED: "You began an answer, but you did not submit it.",
-    "withdrawn": "You sent a later answer, and it could not be read.",
-    "no puzzle": "You have not been given a puzzle yet.",
-    "unknown spell": "One of the names in your answer is not a spell in your puzzle.",
-    "blank spell": "Your answer has fewer than three spells.",
-    "too many spells": "Your answer has more than three spells.",
-    "duplicate spell": "Your answer names one spell twice.",
+_EXPLANATIONS: dict[str, str] = {
+    Reason.NO_FILE: (
+        "Your upload arrived, but not the hand-in.json that the notebook's last cell writes."
+    ),
+    Reason.DAMAGED: _NOT_READ,
+    Reason.UNOPENED: _NOT_READ,
+    Reason.ANOTHERS: "A file under your name answers another student's puzzle.",
+    Reason.UNKNOWN_PUZZLE: (
+        "The file that you uploaded does not answer the puzzle that you were given."
+    ),
+    Reason.UNCLEAR_ORDER: _WHICH_COUNTS,
+    Reason.MAYBE_WITHDRAWN: _WHICH_COUNTS,
+    Reason.MAYBE_THEIRS: (
+        "An answer may be yours, but the name that came with it does not show that."
+    ),
+    Reason.BLANK: "Your answer was blank.",
+    Reason.NOT_SUBMITTED: "You began an answer, but you did not submit it.",
+    Reason.WITHDRAWN: "You sent a later answer, and it could not be read.",
+    Reason.NO_PUZZLE: "You have not been given a puzzle yet.",
+    Reason.UNKNOWN_SPELL: "One of the names in your answer is not a spell in your puzzle.",
+    Reason.BLANK_SPELL: "Your answer has fewer than three spells.",
+    Reason.TOO_MANY_SPELLS: "Your answer has more than three spells.",
+    Reason.DUPLICATE_SPELL: "Your answer names one spell twice.",
 }
 
 
@@ -83,17 +75,17 @@ def feedback_page(student: Student, mark: Mark, shown_as: str) -> str:
 
 
 def _why_not_marked(mark: Mark) -> str:
-    """In the student's words. The reason and the notes are for the instructor."""
-    kind = mark.reason.partition(":")[0]
+    """Explain to a student why they have no mark. The mark's own notes are for the instructor."""
+    kind = mark.reason.kind if mark.reason else ""
     if mark.status == NO_ANSWER and kind not in _EXPLANATIONS:
         return "No answer was received."
     why = _EXPLANATIONS.get(kind, "Your answer arrived, but it could not be read.")
-    if kind in (DAMAGED, UNOPENED):
+    if kind in (Reason.DAMAGED, Reason.UNOPENED):
         return (
             f"{why} {mark.fault} Run the last cell of your notebook again. Send the hand-in.json "
             "that it writes, and do not edit it or pack it."
         )
-    return f"{why} {mark.fault}" if kind == "unknown spell" else why
+    return f"{why} {mark.fault}" if kind == Reason.UNKNOWN_SPELL else why
 
 
 def _rules_in_words(world: World) -> dict[str, str]:

@@ -35,7 +35,7 @@ def mark_column(
     default: str,
     points: float | None,
     is_current: bool,
-) -> MarkColumn:
+) -> MarkColumn | None:
     """Choose the gradebook's column and its scale, or stop if the scale is not certain.
 
     Args:
@@ -46,8 +46,14 @@ def mark_column(
         is_current: Whether the class list was given now, and is not the copy in the key.
 
     Returns:
-        The column.
+        The column, or None if there is no class list, and so no gradebook.
     """
+    if not students:
+        if column or points is not None:
+            raise InputError(
+                "--column and --points need a class list. Pass --key or --roster as well."
+            )
+        return None
     if points is not None and not (is_number(points) and 0 < points <= MAX_POINTS):
         raise InputError(f"--points must be a number above 0, and at most {MAX_POINTS:,}.")
     rows = [student.row or _row_of(student) for student in students]
@@ -59,23 +65,7 @@ def mark_column(
         )
     if column and (header := _named(column, maxima)):
         return _own_column(header, maxima[header], points, is_current)
-
-    header = column or default
-    if any(name_key(header) == name_key(kept) for row in rows for kept in row.cells):
-        raise InputError(f"{quoted(header)} identifies the students. Give --column another header.")
-    doubt = column and _may_exist(column, rows[0], maxima, is_current)
-    if doubt and points is None:
-        raise InputError(f"{doubt} Or pass --points N, with the points that the marks are out of.")
-    if _end_of_line(rows[0]) and not SITES_SUFFIX.search(header):
-        header += " Points Grade"
-    points = points or maximum_in_header(header) or _USUAL_POINTS
-    note = f"The marks are in a new column, {quoted(header)}, and are out of {points:g}."
-    if own := [
-        assignment_title(other) for other in maxima if maxima[other] or SITES_SUFFIX.search(other)
-    ]:
-        offered = " or ".join(map(quoted, own[:_MOST_OFFERED]))
-        note += f" To fill one of the site's, pass --column with {offered}."
-    return MarkColumn(header, points, not doubt, note)
+    return _new_column(column, default, points, rows, maxima, is_current)
 
 
 def gradebook(results: Mapping[Student, float | None], column: MarkColumn) -> pd.DataFrame:
@@ -126,6 +116,33 @@ def _own_column(
     return MarkColumn(header, points, False, note)
 
 
+def _new_column(
+    column: str | None,
+    default: str,
+    points: float | None,
+    rows: Sequence[RosterRow],
+    maxima: Mapping[str, float | None],
+    is_current: bool,
+) -> MarkColumn:
+    """A column that the class list does not have. `maxima` holds those that it does have."""
+    header = column or default
+    if any(name_key(header) == name_key(kept) for row in rows for kept in row.cells):
+        raise InputError(f"{quoted(header)} identifies the students. Give --column another header.")
+    doubt = column and _may_exist(column, rows[0], maxima, is_current)
+    if doubt and points is None:
+        raise InputError(f"{doubt} Or pass --points N, with the points that the marks are out of.")
+    if _end_of_line(rows[0]) and not SITES_SUFFIX.search(header):
+        header += " Points Grade"
+    points = points or maximum_in_header(header) or _USUAL_POINTS
+    note = f"The marks are in a new column, {quoted(header)}, and are out of {points:g}."
+    if own := [
+        assignment_title(other) for other in maxima if maxima[other] or SITES_SUFFIX.search(other)
+    ]:
+        offered = " or ".join(map(quoted, own[:_MOST_OFFERED]))
+        note += f" To fill one of the site's, pass --column with {offered}."
+    return MarkColumn(header, points, not doubt, note)
+
+
 def _may_exist(column: str, row: RosterRow, headers: Collection[str], is_current: bool) -> str:
     """Why a title that the class list lacks may be one of the site's columns after all."""
     if alike := [header for header in headers if name_key(column) in name_key(header)]:
@@ -140,7 +157,10 @@ def _may_exist(column: str, row: RosterRow, headers: Collection[str], is_current
 
 
 def _maxima(rows: Sequence[RosterRow]) -> dict[str, float | None]:
-    """Students who were added later came with a list of their own, which may disagree."""
+    """The most points in each of the class list's other columns, or None if that is not certain.
+
+    Students who were added later came with a list of their own, which may disagree.
+    """
     stated: dict[str, set[float | None]] = {}
     for row in rows:
         for header, most in row.others.items():
@@ -152,7 +172,10 @@ def _maxima(rows: Sequence[RosterRow]) -> dict[str, float | None]:
 
 
 def _named(column: str, headers: Collection[str]) -> str | None:
-    """The roster's column with this header or title. A part could be another assignment's."""
+    """The roster's column with exactly this header or title, if there is one.
+
+    A part of a title is not accepted, since it could be part of another assignment's.
+    """
     found = [header for header in headers if name_key(header) == name_key(column)]
     found = found or [
         header for header in headers if name_key(assignment_title(header)) == name_key(column)
@@ -169,7 +192,10 @@ def _end_of_line(row: RosterRow) -> bool:
 
 
 def _row_of(student: Student) -> RosterRow:
-    """For a key with no roster in it. Canvas's ids are enough to make a table that it accepts."""
+    """Make up a row of the class list for a student whose key does not hold one.
+
+    If the ids are Canvas's, they are enough to make a table that Canvas accepts.
+    """
     if "ID" in student.ids and "SIS Login ID" in student.ids:
         ids = dict.fromkeys(["ID", "SIS User ID", "SIS Login ID"], "") | student.ids
         return RosterRow({"Student": student.name, **ids, "Section": ""}, {})

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from manasci._pages import render
-from manasci.classroom._homework._marking.marks import (
+from manasci.classroom._homework._marking.mark import (
     NO_ANSWER,
     NOT_MARKED,
     REFERENCE,

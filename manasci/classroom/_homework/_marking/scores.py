@@ -7,20 +7,16 @@ from scipy.special import rel_entr
 from scipy.stats import norm
 
 from manasci._numbers import Array
-from manasci.classroom._homework._collecting.picks import DAMAGED, Unreadable
+from manasci.classroom import _tuning
 from manasci.classroom._homework._setting.hand_in import NUMBERS, WIN_PROBABILITY, HandIn
 from manasci.classroom._homework._students.key import Task
+from manasci.classroom._homework.reasons import Reason, Unreadable
 from manasci.duel import LOADOUT_SIZE, Duels, Spellbook, win_probabilities
 from manasci.puzzle import World, pick_score, ranking
 from manasci.records import name_key
 
 WEIGHTS = {"pick": 0.30, "spellbook": 0.15, "intervals": 0.20, "forecasts": 0.35}
 _ALPHA = 0.05
-# An interval earns nothing once its score is this many times the width that the log allows.
-_WORTHLESS = 11
-# Forecasts earn half marks at this excess log loss, times the number of duels in the log. Fitting
-# k numbers of the right mechanism costs about k / 2 on the same scale.
-_HALF_MARKS = 150
 _SUREST = 1e-6
 
 
@@ -91,7 +87,7 @@ class Interval:
         if self.ends is None:
             return 0.0
         ratio = interval_score(*self.ends, self.truth) / self.fair_width
-        return float(np.interp(ratio, [1, _WORTHLESS], [100, 0]))
+        return float(np.interp(ratio, [1, _tuning.WORTHLESS_INTERVAL], [100, 0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +117,9 @@ class ModelScore:
             "pick": max(pick, 0),
             "spellbook": 100 * float(np.mean([fact.is_right for fact in self.facts])),
             "intervals": float(np.mean([interval.mark for interval in self.intervals])),
-            "forecasts": 0 if loss is None else 100 / (1 + loss * self.duels / _HALF_MARKS),
+            "forecasts": 0
+            if loss is None
+            else 100 / (1 + loss * self.duels / _tuning.HALF_MARKS_LOSS),
         }
         parts["mark"] = sum(weight * parts[part] for part, weight in WEIGHTS.items())
         return {part: round(float(mark), 2) for part, mark in parts.items()}
@@ -143,7 +141,7 @@ def score_model(answer: HandIn, world: World, task: Task, pick: PickScore) -> Mo
     unseen = task.unseen_duels()
     if answer.forecasts and len(answer.forecasts) != len(unseen):
         note = f"It has {len(answer.forecasts):,} forecasts for {len(unseen)} duels."
-        raise Unreadable(DAMAGED, note)
+        raise Unreadable(Reason.DAMAGED, note)
     unseen[world.hidden] = world.total - unseen[list(world.recorded)].sum(axis=1)
     chances = win_probabilities(Duels.from_frame(unseen, world.book), world.rules)
     truths = {name: getattr(world if name == "total" else world.rules, name) for name in NUMBERS}

@@ -15,6 +15,7 @@ import nbformat
 
 from manasci import puzzle
 from manasci._errors import InputError
+from manasci.classroom import _tuning
 from manasci.classroom._course.data import homework_data_cell
 from manasci.classroom._course.lessons import has_tag, without_solutions
 from manasci.classroom._homework._setting.hand_in import UNSEEN
@@ -38,7 +39,6 @@ INSTRUCTOR = "instructor"
 MAX_DUELS_IN_ALL = 50_000_000
 UNSEEN_DUELS = 200
 _SECRET_BITS = 128
-_ABANDONED_AFTER = 600  # Seconds. A live run writes a puzzle every few.
 
 
 class Assignment(dict[str, Path]):
@@ -120,7 +120,10 @@ def _remove_abandoned_drafts(out: Path) -> None:
         parts = list(folder.glob("*"))
         if not parts or {part.name for part in parts} - {KEY, STUDENTS, INSTRUCTOR}:
             continue
-        if time.time() - max(part.stat().st_mtime for part in parts) > _ABANDONED_AFTER:
+        if (
+            time.time() - max(part.stat().st_mtime for part in parts)
+            > _tuning.ABANDONED_AFTER_SECONDS
+        ):
             shutil.rmtree(folder, ignore_errors=True)
 
 

@@ -16,6 +16,7 @@ from manasci._errors import InputError
 from manasci._files import write_files
 from manasci._lookup import nearest
 from manasci._text import listed, quoted
+from manasci.classroom import _tuning
 from manasci.classroom._homework._setting.hand_in import (
     FORMAT_VERSION,
     HAND_IN,
@@ -190,7 +191,7 @@ def _interval_content(intervals: Any, win_probability: Any) -> dict[str, list[fl
         [n for n in given if n not in MARKED_INTERVALS],
     )
     for name in others:
-        near = nearest(name, lacking, likeness=0.75)
+        near = nearest(name, lacking, likeness=_tuning.INTERVAL_NAME_LIKENESS)
         if near and name != "health_b":
             raise InputError(f"`intervals` has {quoted(name)}. Did you mean {near!r}?")
     pairs = {

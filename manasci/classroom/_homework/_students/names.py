@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
 
+from manasci.classroom import _tuning
 from manasci.records import name_key, tidy_name
 
 MAX_NAME_LENGTH = 200
@@ -47,7 +48,7 @@ def are_related(first: str, second: str) -> bool:
     """Whether one person might have typed both names, as with `Ada` and `Ada Reed`."""
     ours, theirs = (set(name_words(name[:MAX_NAME_LENGTH])) for name in (first, second))
     likeness = difflib.SequenceMatcher(None, " ".join(sorted(ours)), " ".join(sorted(theirs)))
-    return ours <= theirs or theirs <= ours or likeness.ratio() >= 0.8
+    return ours <= theirs or theirs <= ours or likeness.ratio() >= _tuning.SAME_PERSON_LIKENESS
 
 
 def folder_names(names: Iterable[str], taken: Iterable[str] = ()) -> dict[str, str]:

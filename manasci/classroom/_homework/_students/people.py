@@ -1,10 +1,12 @@
 """Who each row of a roster or an answer sheet is about, and which rows are about nobody."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
+from manasci.classroom import _tuning
 from manasci.classroom._homework._students.names import name_words
 from manasci.classroom._homework.sites import SITES_SUFFIX, is_canvas
 from manasci.records import Table, extra_rows, header_key, name_key, tidy_name, words
@@ -31,7 +33,6 @@ LAST_NAME = _headers(
     "efternamn, nazwisko, příjmení, priezvisko, vezetéknév, фамилия, прізвище, 姓"
 )
 
-SETTINGS = "a gradebook's row of settings"
 _SECTION = re.compile(r"section|class|group|tutorial|seminar|lab|cohort|team|tutor|campus|period")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _WORDS_ALONE = re.compile(r"[^\d@ ]+ [^\d@]+")
@@ -71,7 +72,12 @@ _GRADEBOOK_LABEL = re.compile(
 
 @dataclass(frozen=True)
 class RosterRow:
-    """The `cells` that identify a student, and the `others` headers, with any maximum points."""
+    """What is kept of a student's row in a course site's gradebook.
+
+    Attributes:
+        cells: The cells that the site needs to find the student, by their headers.
+        others: Every other header, with the most points in its column if the gradebook says.
+    """
 
     cells: dict[str, str]
     others: dict[str, float | None]
@@ -90,6 +96,20 @@ class Person:
     def label(self) -> str:
         """The name, or else the first email or id."""
         return self.name or next(iter(self.ids.values()), "")
+
+
+@dataclass(frozen=True)
+class LeftOutRow:
+    """A row that is not a student. `is_settings` means that it describes the assignments."""
+
+    row: int
+    name: str
+    reason: str
+    is_settings: bool = False
+
+    def as_data(self) -> dict[str, object]:
+        """The row as `assign` and `grade` report it."""
+        return {"row": self.row, "name": self.name, "reason": self.reason}
 
 
 def id_key(text: str) -> str:
@@ -123,7 +143,10 @@ def id_columns(table: Table) -> list[str]:
         # As under "Your name, as on your ID card".
         mostly_names = 2 * sum(bool(_WORDS_ALONE.fullmatch(text)) for text in filled) > len(filled)
         # As under "Email exercise".
-        are_marks = table.is_numeric(column) and max(map(len, filled), default=0) < 6
+        are_marks = (
+            table.is_numeric(column)
+            and max(map(len, filled), default=0) < _tuning.SHORTEST_NUMERIC_ID
+        )
         are_marks &= not _NUMBERED.search(" ".join(words(column.partition("(")[0])))
         if mostly_names or are_marks or not filled:
             continue
@@ -132,19 +155,26 @@ def id_columns(table: Table) -> list[str]:
     return found
 
 
-def headed_names(table: Table) -> pd.Series | None:
-    """Whole names from the usual headers, joined if need be. It is named after its columns."""
+def name_columns(table: Table) -> list[str]:
+    """The column of whole names, or those of first and last names, if they have usual headers."""
     if column := table.find(*FULL_NAME):
-        return table.text(column)
+        return [column]
     name, first, last = (table.find(*headers) for headers in (ANY_NAME, FIRST_NAME, LAST_NAME))
     if name and _includes(table, name, last or first):
-        return table.text(name)
+        return [name]
     first, last = first or name, last or name
     if first and last:
-        return (table.text(first) + " " + table.text(last)).rename(f"{first} + {last}")
+        return [first, last]
     # In several languages, the word for a first name is also the word for a name.
     only = first or last
-    return table.text(only) if only and header_key(only) not in ("first", "last") else None
+    return [only] if only and header_key(only) not in ("first", "last") else []
+
+
+def whole_names(table: Table, columns: Sequence[str]) -> pd.Series | None:
+    """Each row's name, from one column or joined from two. The series is named after them."""
+    if len(columns) == 2:
+        return (table.text(columns[0]) + " " + table.text(columns[1])).rename(" + ".join(columns))
+    return table.text(columns[0]) if columns else None
 
 
 def _includes(table: Table, column: str, part: str | None) -> bool:
@@ -161,7 +191,10 @@ def people_in(table: Table, names: pd.Series | None, columns: list[str]) -> dict
     ids = {column: table.text(column).to_dict() for column in columns}
     typed = {} if names is None else names.to_dict()
     headed = [
-        c for c in table.columns if len(words(c)) < 7 and any(map(_SECTION.fullmatch, words(c)))
+        c
+        for c in table.columns
+        if len(words(c)) <= _tuning.LONGEST_SECTION_HEADER
+        and any(map(_SECTION.fullmatch, words(c)))
     ]
     sections = [table.text(column).map(name_key) for column in headed]
     return {
@@ -174,30 +207,31 @@ def people_in(table: Table, names: pd.Series | None, columns: list[str]) -> dict
     }
 
 
-def rows_of_nobody(table: Table, people: dict[int, Person]) -> list[dict[str, object]]:
-    """The rows that are not students: for each, its `row`, `name` and `reason`."""
+def rows_of_nobody(table: Table, people: dict[int, Person]) -> list[LeftOutRow]:
+    """The rows that are not students, such as totals, settings and members of staff."""
     reasons = extra_rows(table)
     roles = _staff_roles(table)
     have_ids = 2 * sum(bool(person.ids) for person in people.values()) >= len(people)
     # Canvas's rows of settings come first, and have no ID. Their labels are translated.
     opening = (table.text("ID") == "").cummin() if is_canvas(table.columns) and have_ids else {}
-    found: list[dict[str, object]] = []
+    found = []
     for (row, person), cells in zip(people.items(), table.cells.to_numpy(), strict=True):
         name = " ".join(name_words(person.name[:200]))
         start = next(filter(None, cells), "")
         is_label = _GRADEBOOK_LABEL.fullmatch(name or name_key(start).strip("()"))
         # Date is also a surname, but a student has an id where the others do.
         has_id = any(text != start for text in person.ids.values())
+        is_settings = False
         if _TEST_STUDENT.fullmatch(name):
             reasons[row] = "the course site's test student"
         elif ((is_label or opening.get(row)) and not has_id) or start.startswith('{"ImportId"'):
-            reasons[row] = SETTINGS
+            reasons[row], is_settings = "a gradebook's row of settings", True
         elif _HEADING.fullmatch(name or name_key(start)) and have_ids and not has_id:
             reasons[row] = "a heading or a footer"
         elif row in roles:
             reasons[row] = f"a member of staff ({roles[row]})"
         if row in reasons:
-            found.append({"row": row, "name": person.name or start, "reason": reasons[row]})
+            found.append(LeftOutRow(row, person.name or start, reasons[row], is_settings))
     return found
 
 

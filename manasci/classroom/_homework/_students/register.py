@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from manasci._errors import InputError
 from manasci._lookup import nearest
 from manasci._text import quoted
+from manasci.classroom import _tuning
 from manasci.classroom._homework._students.key import Student
 from manasci.classroom._homework._students.names import (
     MAX_NAME_LENGTH,
@@ -14,20 +15,23 @@ from manasci.classroom._homework._students.names import (
     name_words,
 )
 from manasci.classroom._homework._students.people import Person, id_key, is_email
+from manasci.classroom._homework.reasons import Reason
 from manasci.records import header_key, name_key
-
-_NEAR = 0.6
 
 
 @dataclass(frozen=True)
-class Match:
-    """A student or, with none, the `reason` why not and the students who may be meant.
+class StudentMatch:
+    """Whose answer a row or a file is.
 
-    Beside a student, a `note` is a doubt that the instructor should see.
+    Attributes:
+        student: The student, or None if that is not certain.
+        reason: Why there is no student. It is not used if there is one.
+        note: What the instructor should know, or should do to settle it.
+        suspects: If there is no student, those who may be meant.
     """
 
     student: Student | None = None
-    reason: str = ""
+    reason: Reason = Reason.UNKNOWN_STUDENT
     note: str = ""
     suspects: tuple[Student, ...] = ()
 
@@ -73,7 +77,7 @@ class Register:
             return self.with_id(text.partition("@")[0])  # As in s1234567@example.edu.
         return found
 
-    def match_all(self, people: Sequence[Person]) -> list[Match]:
+    def match_all(self, people: Sequence[Person]) -> list[StudentMatch]:
         """Each row's student. The rows are matched together, as they show what a column holds."""
         columns = dict.fromkeys(column for person in people for column in person.ids)
         headers = {column: self._headers_for(column, people) for column in columns}
@@ -83,14 +87,14 @@ class Register:
     def pair(self, people: Sequence[Person]) -> list[Student | None]:
         """The student that each person on a roster is. The surest evidence is taken first."""
 
-        def by_id(person: Person, match: Match) -> set[Student]:
+        def by_id(person: Person, match: StudentMatch) -> set[Student]:
             return {s for s in [match.student] if s and _shares_an_id(person, s)}
 
-        def by_spelling(person: Person, _: Match) -> set[Student]:
+        def by_spelling(person: Person, _: StudentMatch) -> set[Student]:
             named = self.named(person.name)
             return {s for s in named if _shares_an_id(person, s) or not person.ids.keys() & s.ids}
 
-        def by_name(person: Person, match: Match) -> set[Student]:
+        def by_name(person: Person, match: StudentMatch) -> set[Student]:
             return {
                 s for s in by_spelling(person, match) if name_key(s.name) == name_key(person.name)
             }
@@ -111,7 +115,7 @@ class Register:
                 owners[at] = found.pop()
         return [owners.get(at) for at in range(len(people))]
 
-    def with_hint(self, match: Match, spells: Sequence[str]) -> Match:
+    def with_hint(self, match: StudentMatch, spells: Sequence[str]) -> StudentMatch:
         """A failed match, with the student whose puzzle has these spells among its suspects."""
         typed = set(map(name_key, spells))
         if match.student or len(typed) < 2:
@@ -120,7 +124,7 @@ class Register:
         if len(owners) != 1:
             return match
         note = f"{match.note} The spells are from the puzzle of {owners[0].folder}.".strip()
-        return Match(None, match.reason, note, (owners[0],))
+        return StudentMatch(None, match.reason, note, (owners[0],))
 
     def _headers_for(self, column: str, people: Sequence[Person]) -> list[str]:
         """The roster's columns that a sheet's column copies: 12 may be an ID and a SIS ID too."""
@@ -137,7 +141,7 @@ class Register:
         best = max(merit.values(), default=0)
         return [header for header in merit if merit[header] == best and best > 0]
 
-    def _match(self, person: Person, headers: Mapping[str, list[str]]) -> Match:
+    def _match(self, person: Person, headers: Mapping[str, list[str]]) -> StudentMatch:
         named = self.named(person.name)
         owners = set() if named else set(self.with_id(person.name))
         for column, text in person.ids.items():
@@ -145,17 +149,17 @@ class Register:
         if len(owners) > 1 or (owners and named and not owners & named):
             both = in_order(owners | named)
             note = f"The row points to {describe(both, 'and')}. Correct its name, email or id."
-            return Match(None, "the name and the id disagree", note, both)
+            return StudentMatch(None, Reason.NAME_AND_ID_DISAGREE, note, both)
         if len(owners or named) == 1:
-            return Match(next(iter(owners or named)))
+            return StudentMatch(next(iter(owners or named)))
         if named:
             note = f"It could be {describe(in_order(named), 'or')}. Add the email or the id."
-            return Match(None, "several students have this name", note, in_order(named))
+            return StudentMatch(None, Reason.NAMESAKES, note, in_order(named))
         if not person.label:
-            return Match(None, "blank name")
+            return StudentMatch(None, Reason.BLANK_NAME)
         nearest = self._nearest(person)
         note = f"The nearest name on the roster is {describe(nearest, 'or')}." if nearest else ""
-        return Match(None, "unknown student", note, nearest)
+        return StudentMatch(None, Reason.UNKNOWN_STUDENT, note, nearest)
 
     def _nearest(self, person: Person) -> tuple[Student, ...]:
         """Those whose name or email is most like the one typed, or holds all of its words."""
@@ -165,7 +169,11 @@ class Register:
         ]:
             return in_order(partial)
         texts = _plain_spellings(person.name, person.ids)
-        near = [key for text in texts if (key := nearest(text, self._plain, _NEAR))]
+        near = [
+            key
+            for text in texts
+            if (key := nearest(text, self._plain, _tuning.NEAREST_NAME_LIKENESS))
+        ]
         return in_order({student for key in near for student in self._plain[key]})
 
 

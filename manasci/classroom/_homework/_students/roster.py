@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pandas as pd
+
 from manasci._errors import InputError
 from manasci._text import listed, quoted
 from manasci.classroom._homework._students.names import MAX_NAME_LENGTH
@@ -13,17 +15,18 @@ from manasci.classroom._homework._students.people import (
     FIRST_NAME,
     FULL_NAME,
     LAST_NAME,
-    SETTINGS,
+    LeftOutRow,
     Person,
-    headed_names,
     id_columns,
     id_key,
     is_email,
+    name_columns,
     people_in,
     rows_of_nobody,
+    whole_names,
 )
 from manasci.classroom._homework._students.site_export import roster_rows
-from manasci.records import name_key, read_table
+from manasci.records import Table, name_key, read_table
 
 MAX_STUDENTS = 1000
 _MAX_COLUMNS = 2000
@@ -48,16 +51,37 @@ def read_roster(path: str | Path, encoding: str | None = None) -> Roster:
         raise InputError(f"{path} has over {_MAX_COLUMNS:,} columns. Keep the names and ids.")
     if len(table) > 2 * MAX_STUDENTS:
         raise _wrong_size(path, len(table))
-    names, columns = headed_names(table), id_columns(table)
+    named_by = name_columns(table)
+    names, columns = whole_names(table, named_by), id_columns(table)
     has_emails = any(table.text(column).map(is_email).any() for column in columns)
     if names is None and not has_emails:
         raise InputError(
             f"{table.source} has no column headed 'name', and none of emails. "
             f"Its columns are {listed(table.columns)}. Add or rename one."
         )
+    people, left_out = _students(table, names, columns, path)
+    if not 1 <= len(people) <= MAX_STUDENTS:
+        raise _wrong_size(path, len(people))
+    if 0 < 2 * len(bare := [p.name for p in people.values() if not p.ids]) < len(people):
+        warnings.warn(
+            f"Unlike the others, {listed(bare, 8)} came with no email or id. "
+            "Each is taken to be a student, so check that they are.",
+            stacklevel=3,
+        )
+    read = columns if names is None else [str(names.name), *columns]
+    settings = [entry.row for entry in left_out if entry.is_settings]
+    own = roster_rows(table, list(people), {*named_by, *columns}, settings)
+    students = [replace(person, row=own[row]) for row, person in people.items()]
+    return Roster(students, read, [entry.as_data() for entry in left_out])
+
+
+def _students(
+    table: Table, names: pd.Series | None, columns: list[str], path: str | Path
+) -> tuple[dict[int, Person], list[LeftOutRow]]:
+    """Each student once, by row number, and the other rows. `columns` hold the ids."""
     people = people_in(table, names, columns)
     left_out = rows_of_nobody(table, people)
-    nobody = {entry["row"] for entry in left_out}
+    nobody = {entry.row for entry in left_out}
     people = {row: person for row, person in people.items() if row not in nobody}
     if names is None:
         people = {row: Person(_email(person), person.ids) for row, person in people.items()}
@@ -69,20 +93,8 @@ def read_roster(path: str | Path, encoding: str | None = None) -> Roster:
     table.reject(None, rows.isin(long), f"has a name over {MAX_NAME_LENGTH} characters long")
     for row, first in _repeats(people, path).items():
         reason = f"the same student as row {first}"
-        left_out.append({"row": row, "name": people.pop(row).name, "reason": reason})
-    if not 1 <= len(people) <= MAX_STUDENTS:
-        raise _wrong_size(path, len(people))
-    if 0 < 2 * len(bare := [p.name for p in people.values() if not p.ids]) < len(people):
-        warnings.warn(
-            f"Unlike the others, {listed(bare, 8)} came with no email or id. "
-            "Each is taken to be a student, so check that they are.",
-            stacklevel=3,
-        )
-    read = columns if names is None else [str(names.name), *columns]
-    kept = {*columns, *(part for header in read for part in header.split(" + "))}
-    settings = [entry["row"] for entry in left_out if entry["reason"] == SETTINGS]
-    own = roster_rows(table, list(people), kept, settings)
-    return Roster([replace(person, row=own[row]) for row, person in people.items()], read, left_out)
+        left_out.append(LeftOutRow(row, people.pop(row).name, reason))
+    return people, left_out
 
 
 def labels(people: list[Person]) -> list[str]:
