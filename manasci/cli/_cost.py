@@ -12,6 +12,8 @@ from manasci._files import refuse_existing, refuse_inputs, write_files
 from manasci.cli._output import JsonFlag, print_json, print_table, progress
 
 if TYPE_CHECKING:
+    from networkx import DiGraph
+
     from manasci.cli._cost_cards import Cards
     from manasci.costs import Cost
 
@@ -188,10 +190,7 @@ def hasse(
     from manasci.costs import hasse_graph, parse, parse_faces
 
     if out is not None:
-        if out.suffix[1:].lower() not in _FIGURE_FORMATS:
-            raise InputError(f"Cannot draw to {out}. End its name with .png, .svg or .pdf.")
-        refuse_inputs([out], [file])
-        refuse_existing([] if force else [out])
+        _check_figure_path(out, file, force)
     limit = None if up_to is None else parse(up_to, dialect.value)
     if not given and file is None:
         progress("No costs were given, so this is an example. List your own, or pass --cards FILE.")
@@ -199,24 +198,42 @@ def hasse(
     # `parse` is reached only by an empty cost, which it refuses with the reason.
     typed = [c for text in given or () for c in parse_faces(text, dialect.value) or [parse(text)]]
     cards = None if file is None else _read_cards(file, dialect, column, encoding)
-    costs = [*typed, *(face.cost for face in cards.faces)] if cards else typed
-    costs = [cost for cost in costs if limit is None or cost <= limit]
-    costs.sort(key=lambda cost: (cost.mana_value, str(cost)))
+    costs = _in_order(typed, cards, limit)
     graph = hasse_graph(costs)
     if out is not None:
         write_files({out: _draw(costs, typed if cards else [], out)}, force=force)
         if len(graph) > _READABLE_CLASSES:
             progress("The figure is large. Zoom in, or draw a part of it with --up-to COST.")
     if as_json:
-        print_json(
-            {
-                "classes": [list(map(str, members)) for _, members in graph.nodes(data="members")],
-                "edges": [[str(low), str(high)] for low, high in graph.edges],
-                "figure": out and str(out),
-                **(_accounting(cards) if cards else {}),
-            }
-        )
-        return
+        print_json(_diagram_as_data(graph, out, cards))
+    else:
+        _print_diagram(graph, out, cards)
+
+
+def _check_figure_path(out: Path, cards_file: Path | None, force: bool) -> None:
+    if out.suffix[1:].lower() not in _FIGURE_FORMATS:
+        raise InputError(f"Cannot draw to {out}. End its name with .png, .svg or .pdf.")
+    refuse_inputs([out], [cards_file])
+    refuse_existing([] if force else [out])
+
+
+def _in_order(typed: list["Cost"], cards: "Cards | None", limit: "Cost | None") -> list["Cost"]:
+    """The typed costs and the cards' costs that are within the limit, by mana value."""
+    costs = [*typed, *(face.cost for face in cards.faces)] if cards else typed
+    kept = (cost for cost in costs if limit is None or cost <= limit)
+    return sorted(kept, key=lambda cost: (cost.mana_value, str(cost)))
+
+
+def _diagram_as_data(graph: "DiGraph", out: Path | None, cards: "Cards | None") -> dict[str, Any]:
+    return {
+        "classes": [list(map(str, members)) for _, members in graph.nodes(data="members")],
+        "edges": [[str(low), str(high)] for low, high in graph.edges],
+        "figure": out and str(out),
+        **(_accounting(cards) if cards else {}),
+    }
+
+
+def _print_diagram(graph: "DiGraph", out: Path | None, cards: "Cards | None") -> None:
     print(f"Classes of equal costs: {len(graph):,}. Edges: {len(graph.edges):,}.")
     if out is not None:
         print(f"Wrote {out}")

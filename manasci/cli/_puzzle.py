@@ -12,7 +12,7 @@ from manasci.cli._output import JsonFlag, comma_list, print_json, print_table, p
 if TYPE_CHECKING:
     import pandas as pd
 
-    from manasci.puzzle import Score, World
+    from manasci.puzzle import Recipe, Score, World
 
 app = typer.Typer()
 
@@ -54,26 +54,13 @@ def generate(
 ) -> None:
     """Make a log of duels, today's scenario and the truth behind them."""
     from manasci import puzzle
-    from manasci.classroom import NoWorkspace, find_workspace
 
     spoilers = True
     if out is None and not check:
-        try:
-            workspace = find_workspace()
-            out, spoilers = workspace.data, not workspace.student
-        except NoWorkspace:
-            out = Path("data")
+        out, spoilers = _usual_folder()
     recipe = puzzle.Recipe(variant, twist)
     if truth:
-        if variant is not None or twist is not None:
-            raise InputError("A truth file holds the whole puzzle. Drop --variant and --twist.")
-        if not spoilers:
-            raise InputError(
-                "A student's workspace keeps no truth file, so the lessons and `score` could take "
-                "this puzzle for the published one. Give it a folder with --out."
-            )
-        refuse_inputs([out / name for name in puzzle.FILES] if out else [], [truth])
-        recipe = puzzle.read_recipe(truth)
+        recipe = _recipe_in(truth, recipe, out, spoilers)
     seed = recipe.seed if seed is None else seed
     duels = recipe.duels if duels is None else duels
     if twist and variant is None and not spoilers and duels < _FEWEST_TO_SHOW_A_TWIST:
@@ -104,17 +91,7 @@ def generate(
     result["out"] = None if out is None else str(out)
     if out is not None and not as_json:
         print(f"Wrote {len(log):,} duels to {out / 'duels.csv'}, with scenario.json beside it.")
-    if twist and not puzzle.expected_misfit(world, duels).is_detectable:
-        progress(f"At {duels:,} duels, this twist may not show in the residuals of this world.")
-    if (
-        truth
-        and world != puzzle.PUBLISHED
-        and not puzzle.mismatch(log, world.scenario, puzzle.PUBLISHED)
-    ):
-        progress(
-            "This data looks like the published puzzle's. Away from its truth file, `score` and "
-            "the lessons would take it for that puzzle. To prevent this, rename a spell."
-        )
+    _warn_of_weaknesses(log, world, is_twisted=bool(twist), is_edited=bool(truth))
     if check:
         result |= _check(log, world, quiet=as_json)
     if as_json:
@@ -143,16 +120,10 @@ def score(
 ) -> None:
     """Give the exact win rate and rank of some spells."""
     from manasci import puzzle
-    from manasci.classroom import world_here
 
     if not (spells or top or leaderboard):
         raise InputError("Name one to three spells, or pass --top N or --leaderboard.")
-    if truth:
-        world = puzzle.read_truth(truth)
-    else:
-        world, truth = world_here()
-        if truth:
-            progress(f"The data here is not from the published puzzle, so this uses {truth}.")
+    world, truth = _world_to_score(truth)
     foe = (
         world.rival
         if rival is None
@@ -174,6 +145,7 @@ def score(
         result["truth"] = str(truth)
     if mana is not None:
         result["mana"] = strengths
+    marked = None
     if spells:
         names = [name for text in spells for name in _spell_list(text, world)]
         marked = puzzle.score(names, world, rival=foe, mana=strengths)
@@ -184,13 +156,63 @@ def score(
         result["leaderboard"] = puzzle.leaderboard().to_dict("records")
     if as_json:
         print_json(result)
-        return
-    print(f"Against {', '.join(foe)}")
-    if mana is not None:
-        print("With " + ", ".join(f"{name} {value:g}" for name, value in strengths.items()))
-    if spells:
-        _print_score(marked)
-    _print_rankings(result)
+    else:
+        _print_scores(result, marked)
+
+
+def _usual_folder() -> tuple[Path, bool]:
+    """Where `generate` writes if it has no --out, and whether it may write the truth there."""
+    from manasci.classroom import NoWorkspace, find_workspace
+
+    try:
+        workspace = find_workspace()
+    except NoWorkspace:
+        return Path("data"), True
+    return workspace.data, not workspace.student
+
+
+def _recipe_in(truth: Path, asked: "Recipe", out: Path | None, spoilers: bool) -> "Recipe":
+    """Read the puzzle in a truth file, and refuse the options that cannot go with one."""
+    from manasci import puzzle
+
+    if asked.variant is not None or asked.twist is not None:
+        raise InputError("A truth file holds the whole puzzle. Drop --variant and --twist.")
+    if not spoilers:
+        raise InputError(
+            "A student's workspace keeps no truth file, so the lessons and `score` could take "
+            "this puzzle for the published one. Give it a folder with --out."
+        )
+    refuse_inputs([out / name for name in puzzle.FILES] if out else [], [truth])
+    return puzzle.read_recipe(truth)
+
+
+def _warn_of_weaknesses(
+    log: "pd.DataFrame", world: "World", *, is_twisted: bool, is_edited: bool
+) -> None:
+    """Say if a twist may not show in the log, or if an edited puzzle looks like the published."""
+    from manasci import puzzle
+
+    if is_twisted and not puzzle.expected_misfit(world, len(log)).is_detectable:
+        progress(f"At {len(log):,} duels, this twist may not show in the residuals of this world.")
+    is_other = is_edited and world != puzzle.PUBLISHED
+    if is_other and not puzzle.mismatch(log, world.scenario, puzzle.PUBLISHED):
+        progress(
+            "This data looks like the published puzzle's. Away from its truth file, `score` and "
+            "the lessons would take it for that puzzle. To prevent this, rename a spell."
+        )
+
+
+def _world_to_score(truth: Path | None) -> tuple["World", Path | None]:
+    """The world in a truth file, or else that of the data here, with its truth file if any."""
+    from manasci import puzzle
+    from manasci.classroom import world_here
+
+    if truth:
+        return puzzle.read_truth(truth), truth
+    world, truth = world_here()
+    if truth:
+        progress(f"The data here is not from the published puzzle, so this uses {truth}.")
+    return world, truth
 
 
 def _check(log: "pd.DataFrame", world: "World", *, quiet: bool) -> dict[str, Any]:
@@ -239,6 +261,15 @@ def _strengths(text: str) -> dict[str, float]:
         except ValueError:
             raise InputError(f"--mana takes name=number, like fire=24, not {part!r}.") from None
     return strengths
+
+
+def _print_scores(result: dict[str, Any], marked: "Score | None") -> None:
+    print(f"Against {', '.join(result['rival'])}")
+    if "mana" in result:
+        print("With " + ", ".join(f"{name} {value:g}" for name, value in result["mana"].items()))
+    if marked is not None:
+        _print_score(marked)
+    _print_rankings(result)
 
 
 def _print_score(marked: "Score") -> None:

@@ -80,12 +80,7 @@ def _restore_maths(soup: BeautifulSoup, lifted: list[re.Match[str]]) -> None:
         return lifted[int(marker[1])][0]
 
     def as_html(marker: re.Match[str]) -> str:
-        found = lifted[int(marker[1])]
-        if latex := found["block"] or found["bracketed_block"] or found["environment"]:
-            return maths_html(latex, block=True)
-        if latex := found["inline"] or found["bracketed_inline"]:
-            return maths_html(latex, block=False)
-        return "$"
+        return _formula_html(lifted[int(marker[1])])
 
     for tag in soup.select("*"):
         for name, value in tag.attrs.items():
@@ -99,3 +94,12 @@ def _restore_maths(soup: BeautifulSoup, lifted: list[re.Match[str]]) -> None:
         else:
             restored = _MARKER.sub(as_html, html.escape(str(text)))
             text.replace_with(BeautifulSoup(restored, "html.parser"))
+
+
+def _formula_html(found: re.Match[str]) -> str:
+    """The HTML for one match of `_CODE_OR_MATHS`: a formula, or else a plain dollar sign."""
+    if latex := found["block"] or found["bracketed_block"] or found["environment"]:
+        return maths_html(latex, block=True)
+    if latex := found["inline"] or found["bracketed_inline"]:
+        return maths_html(latex, block=False)
+    return "$"

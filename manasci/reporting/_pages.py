@@ -125,8 +125,16 @@ def site(
         if not entry.outdated and (parts := body.select(".headline")):
             notice = body.select(".other-data")
             headlines.append((entry, "".join(map(str, [*notice, *parts]))))
-    projector = any(entry.hide_code for entry in present)
-    pages[INDEX] = render(
+    pages[INDEX] = _index(entries, headlines, student)
+    return {name: sign(html) for name, html in pages.items()}
+
+
+def _index(
+    entries: Sequence[_Entry], headlines: Sequence[tuple[_Entry, str]], student: bool
+) -> str:
+    """The index page. `headlines` holds the HTML of the results that lessons show on it."""
+    projector = any(entry.hide_code for entry in entries)
+    return render(
         "reporting/templates/index.html",
         **_STYLE,
         solution=[entry for entry in entries if not entry.lesson.is_for_students],
@@ -137,7 +145,6 @@ def site(
         has_maths=any("<math" in headline for _, headline in headlines),
         fold_result=projector or student,
     )
-    return {name: sign(html) for name, html in pages.items()}
 
 
 def _linked(body: str, targets: Mapping[str, str]) -> BeautifulSoup:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import nbformat
 from nbformat import NotebookNode
@@ -157,7 +157,10 @@ def _hosted(notebook: NotebookNode, source: str) -> NotebookNode:
 
 
 def _pip_source(text: str) -> tuple[str, list[str]]:
-    """What to give pip, with notes. Unchecked, a mistake would first show in front of a class."""
+    """Check the address to install from, and return what to give pip, with any notes.
+
+    Without this check, a mistake would first show when the class runs the notebook.
+    """
     refusal = InputError(
         f"Cannot install from {text!r}. Give the address of a wheel, which `uv build` makes, or "
         "a git URL such as git+https://github.com/you/manasci. The name alone will not do, as "
@@ -169,29 +172,30 @@ def _pip_source(text: str) -> tuple[str, list[str]]:
         raise refusal from None
     if text.startswith("-") or not text.isprintable():
         raise refusal
-    notes = []
     is_web = url.scheme.removeprefix("git+") in ("http", "https")
-    if is_web and not url.hostname:
+    if (is_web and not url.hostname) or not (source := _installable(text, url, is_web)):
         raise refusal
-    if is_web and "@" in url.netloc:
-        notes.append("The address holds a login, which every student will be able to read.")
     if not is_web:
-        notes.append(f"{text} must be within reach of the computer on which the notebooks run.")
+        return source, [f"{text} must be within reach of the computer on which the notebooks run."]
+    if "@" in url.netloc:
+        return source, ["The address holds a login, which every student will be able to read."]
+    return source, []
 
+
+def _installable(text: str, url: SplitResult, is_web: bool) -> str | None:
+    """The address as pip needs it, or None if it is not a wheel, an archive or a repository."""
     if url.scheme.startswith("git+"):
-        return text, notes
+        return text
     if url.path.endswith(".whl"):
         _check_wheel_name(re.split(r"[/\\]", unquote(url.path))[-1])
         if url.hostname in _FORGES and "/blob/" in url.path:
             raise InputError(f"{text} is a page about the wheel. Give the link to the raw file.")
-        return text, notes
+        return text
     if is_web and url.path.endswith((".zip", ".tar.gz")):
-        return text, notes
+        return text
     repository = url.path.partition("@")[0].strip("/")
     is_on_a_forge = url.hostname in _FORGES and repository.count("/") == 1
-    if is_web and (repository.endswith(".git") or is_on_a_forge):
-        return f"git+{text}", notes
-    raise refusal
+    return f"git+{text}" if is_web and (repository.endswith(".git") or is_on_a_forge) else None
 
 
 def _check_wheel_name(name: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from manasci._errors import AmbiguousInputError
+from manasci._lookup import matching
 from manasci._text import listed
 from manasci.records import _tuning
 from manasci.records._cells.names import name_key
@@ -19,12 +20,12 @@ def check_counts(source: str, sides: Sides, lineups: Lineups, vouched: Collectio
     sizes = lineups.a.sum(axis=1), lineups.b.sum(axis=1)
     if all(np.mean(size == np.median(size)) > _tuning.FIXED_SIZE_SHARE for size in sizes):
         return
-    members = set(map(name_key, lineups.members))
+    members = {key: [key] for key in map(name_key, lineups.members)}
     written = {c: name_key(rest) for side in sides.both for c, rest in side.columns.items()}
     known = {member for column, member in written.items() if name_key(column) in vouched}
     for key in vouched:
-        fits = {key} & members or {member for member in members if key in member}
-        known |= fits if len(fits) == 1 else set()
+        fits = matching(key, members)
+        known |= set(fits) if len(fits) == 1 else set()
     if doubtful := [column for column, member in written.items() if member not in known]:
         raise AmbiguousInputError(
             f"In {source}, the sides vary in size, so nothing shows whether {listed(doubtful)} "
