@@ -1,4 +1,13 @@
-"""The `manasci` command. Each command imports its heavy libraries only when it runs."""
+"""The `manasci` command.
+
+A *command* is a function that reads its options, calls one of the other packages, and prints. Its
+*result* goes to standard output, as text or with --json as JSON. *Progress* and warnings go to
+standard error.
+
+`main` passes the command line to Typer, which calls the command. Each file here holds one command
+or a few related ones, and `_output.py` has what they share. A command imports its heavy libraries
+only when it runs, so that `manasci --help` is quick.
+"""
 
 import io
 import sys

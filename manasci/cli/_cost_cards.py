@@ -39,7 +39,7 @@ class Face(NamedTuple):
 
 @dataclass
 class Cards:
-    """Every card in a file has a face in the order, or is named as outside it."""
+    """The cards in a file. Each has a face whose cost was read, or else is listed in `outside`."""
 
     count: int = 0
     faces: list[Face] = field(default_factory=list)
@@ -90,7 +90,7 @@ def _from_json(values: Iterable[Any], path: Path, dialect: Dialect) -> Cards:
 
 
 def _sort_out(written: Iterable[_Written], dialect: Dialect) -> Cards:
-    """Read each cost once, however often a card was reprinted."""
+    """Parse the cards' costs, and set aside the cards with none. Each cost is parsed once."""
     read = cache(parse_faces)
     by_card: dict[str, dict[tuple[str, str], None]] = {}
     for card, face, text in written:
@@ -150,7 +150,10 @@ def _from_table(path: Path, dialect: Dialect, column: str | None, encoding: str 
 
 
 def _empty_rows(table: Table, cost_column: str) -> dict[int, str]:
-    """Such as a row of units, or a note. In a list with no names, a blank cost may be a land's."""
+    """The rows with no name and no cost, such as a row of units or a note.
+
+    A list with no names at all has none, since a blank cost there may be a land's.
+    """
     name_column = table.find(*_NAME_HEADERS)
     if not name_column or (unnamed := table.text(name_column) == "").all():
         return {}
@@ -194,7 +197,10 @@ def _card_records(value: Any, path: Path) -> Iterator[dict[str, Any]]:
 
 
 def _faces(record: dict[str, Any], path: Path) -> Iterator[_Written]:
-    """Scryfall nests a card's faces in it. MTGJSON repeats the card, once for each face."""
+    """Yield each face of a card, from either source's layout.
+
+    Scryfall nests the faces inside the card. MTGJSON repeats the card, once for each face.
+    """
     for part in _parts(record, path):
         cost = part.get(_cost_key(part))
         face = part.get("faceName") if part is record else part.get("name")

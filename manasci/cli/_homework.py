@@ -217,6 +217,6 @@ def _print_the_rest(result: dict[str, Any]) -> None:
 
 
 def _plain(text: str) -> str:
-    """A student's text, short and with no terminal control codes."""
+    """A student's text, cut short if it is long, and with no terminal control codes."""
     shown = "".join(c if c.isprintable() else " " for c in text[:_LONGEST_CELL])
     return shown + "..." * (len(text) > _LONGEST_CELL)

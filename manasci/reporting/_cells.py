@@ -141,7 +141,7 @@ def _plain(text: str, kind: str) -> str:
 
 
 def _self_contained(html: str) -> str:
-    """Without anything that would be fetched, and with anchors and scrolling tables."""
+    """Remove anything that a page would fetch, and add anchors and scrolling tables."""
     soup = BeautifulSoup(html, "html.parser")
     for tag in soup.select("script, link, iframe, object, embed, base, meta, style[scoped]"):
         tag.extract()
@@ -169,7 +169,11 @@ def _self_contained(html: str) -> str:
 
 
 def _align_numbers(table: Tag) -> None:
-    """Mark the columns that hold only numbers. Counted from the right, past any merged labels."""
+    """Give the class `number` to the table's columns that hold only numbers.
+
+    Columns are counted from the right, because merged labels on the left make rows differ in
+    length.
+    """
     rows = [row.select("td, th")[::-1] for row in table.select("tr")]
     for place in range(max(map(len, rows), default=0)):
         column = [row[place] for row in rows if place < len(row)]

@@ -33,7 +33,7 @@ def maths_html(latex: str, *, block: bool) -> str:
 
 
 def _pieces(row: Tag) -> list[list[Tag]]:
-    """A long formula cut where a typesetter would, since no browser breaks a line of MathML."""
+    """Cut a long formula where a typesetter would, since no browser breaks a line of MathML."""
     terms = [term for term in row.children if isinstance(term, Tag)]
     if _length(terms) <= _SHORT:
         return [terms]

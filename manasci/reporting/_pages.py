@@ -71,6 +71,7 @@ def sign(html: str) -> str:
 
 
 def is_ours(path: Path) -> bool:
+    """Whether a file was written by a report, and so may be replaced."""
     return path.is_file() and _ANY_SIGNATURE in path.read_bytes()[-200:]
 
 
@@ -159,7 +160,11 @@ def _linked(body: str, targets: Mapping[str, str]) -> BeautifulSoup:
 def _entry(
     lesson: Lesson, argument: str, rendering: Rendering | None, data_checksum: str
 ) -> _Entry:
-    """A lesson opens with `# N. Title`, its question in bold, and `Time: ...`."""
+    """Gather what the index says of a lesson.
+
+    It is read from the lesson's first cell, which has `# N. Title`, a question in bold, and `Time:
+    ...`.
+    """
     try:
         prose = [cell.source for cell in lesson.read().cells if cell.cell_type == "markdown"]
     except InputError:  # A damaged notebook should not stop the report of another lesson.

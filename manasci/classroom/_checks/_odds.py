@@ -17,7 +17,10 @@ from manasci.puzzle import World
 
 
 def require_true_odds(model: Any, lab: Lab, duels: pd.DataFrame, world: World, advice: str) -> None:
-    """Marks a model by its odds and not by its form, since one rule can be written in many ways."""
+    """Raise `Wrong` unless a model forecasts nearly the true chances.
+
+    Its form is not checked, since one rule can be written in many ways.
+    """
     if not isinstance(model, Hypothesis):
         raise Wrong("Give a whole hypothesis, as in `replace(model, power=my_rule)`.")
     rows = duels[: _tuning.DUELS_CHECKED]

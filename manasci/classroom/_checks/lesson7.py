@@ -100,7 +100,7 @@ def exercise_problem(trade_off: Any) -> str:
 
 @cache
 def _forecast_errors() -> pd.DataFrame:
-    """By seed and size, the features' forecast for the champion in the storm, less the truth."""
+    """The error of the features' forecast for the champion in the storm, by seed and size."""
     storm = storms()["water"]
     champion, truth = ranking(mana=storm.mana).loc[0, ["spells", "win_probability"]]
 

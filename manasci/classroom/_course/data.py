@@ -252,7 +252,10 @@ def _workspace() -> Workspace | None:
 
 
 def _is_homework(notebook: Path) -> bool:
-    """By its data cell, as a student may rename it, or save a lesson as "homework 2"."""
+    """Whether a notebook is a homework, by its usual name or by the cell that finds its data.
+
+    The word in a name is no sign, as a student may save a lesson as "homework 2".
+    """
     try:
         return notebook.name == HOMEWORK_NOTEBOOK or b"homework_folder(" in notebook.read_bytes()
     except OSError:
@@ -260,6 +263,7 @@ def _is_homework(notebook: Path) -> bool:
 
 
 def _refuse_in_homework() -> None:
+    """Stop `lesson_data` in a homework notebook, where the course's log would be the wrong one."""
     notebook, workspace = _running_notebook(), _workspace()
     refusal = InputError(
         "lesson_data() loads the course's log, but your homework has a log of its own. Delete "

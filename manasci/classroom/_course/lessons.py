@@ -102,9 +102,10 @@ def without_outputs(notebook: NotebookNode) -> NotebookNode:
 
 
 def without_solutions(notebook: NotebookNode) -> NotebookNode:
-    """A copy with a prompt in place of each `solution`. All that students get passes through here.
+    """A copy of a notebook with a prompt in place of each `solution` cell.
 
-    Every output goes too, since a later cell may show what a solution worked out.
+    Every notebook that a student gets passes through here. All outputs are removed too, since a
+    later cell may show what a solution worked out.
     """
     bare = without_outputs(notebook)
     bare.cells = [
@@ -116,7 +117,7 @@ def without_solutions(notebook: NotebookNode) -> NotebookNode:
 
 
 def _prompt_for(solution: NotebookNode) -> NotebookNode:
-    """A new cell, so that no attachment or metadata of the solution comes along."""
+    """Make the cell that replaces a solution. It is new, so no attachment or metadata leaks."""
     from nbformat.v4 import new_code_cell
 
     settings = solution.metadata.get("manasci")

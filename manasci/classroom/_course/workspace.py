@@ -153,7 +153,7 @@ def find_workspace(start: Path | None = None) -> Workspace:
 
 
 def _read_marker(folder: Path) -> Workspace:
-    # Not by manasci.records: `doctor` comes here, and pandas may be what is broken.
+    # manasci.records is not used, because `doctor` needs this even when pandas is broken.
     try:
         settings = json.loads((folder / MARKER).read_bytes())
     except (OSError, ValueError, RecursionError):

@@ -57,7 +57,7 @@ class Hall:
         return self._fought(plan, _veterans_in_hall(frozenset(self.favoured)), seed)
 
     def true_chances(self, plan: pd.DataFrame) -> Array:
-        """Open the envelope.
+        """Reveal the true chances, which a player could not know.
 
         Args:
             plan: As for `commission`.
@@ -97,7 +97,7 @@ def _brings(rows: pd.DataFrame, spells: Collection[str]) -> Array:
 
 
 def _share_of_veterans(rows: pd.DataFrame, favoured: Collection[str]) -> Array:
-    """Among the mages who choose each side's spells."""
+    """The chance that each side's mage is a veteran, given the spells that they chose."""
     return np.where(_brings(rows, favoured), _STURDY_WITH_THE_SPELL, _STURDY_WITHOUT)
 
 

@@ -40,7 +40,7 @@ _OPENMP_FIXES = {
 
 @dataclass(frozen=True)
 class Finding:
-    """A `note` leaves the course working; a `problem` does not."""
+    """The result of one check. A `note` leaves the course working, and a `problem` does not."""
 
     name: str
     status: Literal["ok", "note", "problem"]
@@ -182,7 +182,7 @@ def _check_data(workspace: Workspace) -> Finding:
 
 
 def _check_lightgbm(bounds: "SpecifierSet | None") -> Finding:
-    """`bounds` is None on a computer for which LightGBM has no wheel."""
+    """Check LightGBM, which is optional. `bounds` is None if it has no wheel for this computer."""
     fallback = "the lessons will use scikit-learn's histogram boosting"
     try:
         _load("lightgbm")
@@ -213,6 +213,7 @@ def _install_command(requirement: str) -> str:
 
 
 def _failure(name: str, error: Exception) -> Finding:
+    """Report an error as a problem. The later sentences of an `InputError` are its fix."""
     if isinstance(error, InputError):
         cause, *fix = re.split(r"(?<=\.) (?=[A-Z])", str(error), maxsplit=1)
         return Finding(name, "problem", cause, fix[0] if fix else None)

@@ -29,7 +29,7 @@ from manasci.classroom._course.lessons import (
 from manasci.classroom._course.student import student_copy
 from manasci.classroom._course.workspace import NoWorkspace, find_workspace
 
-# Not %pip, which passes the address through a shell and carries on after a failure.
+# The cell avoids %pip, which passes the address through a shell and carries on after a failure.
 _INSTALL = """\
 # @title Run this cell first. It installs manasci, which can take a minute.
 import importlib.metadata

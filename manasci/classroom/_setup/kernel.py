@@ -31,7 +31,7 @@ class KernelStartError(Exception):
 
 
 class OwnKernelOnly(KernelSpecManager):
-    """With no folders to search, `python3` falls back on ipykernel in this interpreter."""
+    """Hides the registered kernels, so that `python3` means ipykernel in this interpreter."""
 
     def _kernel_dirs_default(self) -> list[str]:
         return []

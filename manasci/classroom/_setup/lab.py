@@ -88,7 +88,7 @@ def _choose_notebook(wanted: str | None, progress: Callable[[str], None]) -> Pat
 
 
 def _first_lesson(folder: Path) -> Path:
-    """Never the whole solution, unless there is nothing else."""
+    """The first lesson for students. Notebook 0, the solution, is chosen only if it is alone."""
     return min(lessons_in(folder), key=lambda lesson: not lesson.is_for_students).path
 
 

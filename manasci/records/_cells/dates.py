@@ -23,7 +23,7 @@ _USUAL_FORMATS = [
 ]
 _IN_FIGURES = re.compile(r"(?<![\d:])(\d{1,4})[-/., ]{1,2}(\d\d?)[-/., ]{1,2}(\d{1,4})(?![\d:])")
 _DOTTED_TIME = re.compile(r"(?<=\d{4} )(?:klo |kl\.? )?(\d\d?)\.(\d\d)(?:\.(\d\d))?\b")
-# pandas refuses a closing UTC, which changes nothing, and dateparser one such as Europe/Dublin.
+# A zone's name at the end is removed. pandas cannot read UTC there, nor dateparser Europe/Dublin.
 _ZONE_NAME = re.compile(r" (UTC|GMT|[A-Z][a-z]+/[A-Z]\w+)$")
 
 
@@ -81,9 +81,10 @@ def parse_dates(texts: Iterable[str], *, day_first: bool | None = None) -> Dates
 
 
 def _spellings(text: str) -> tuple[str, str]:
-    """The text with any date in figures put year first: as if the day led, and as if the month did.
+    """Rewrite a date in figures with its year first, in two ways: day first, and month first.
 
-    The libraries take an order as a preference, and would read 4/13 in the other without a word.
+    The libraries treat an order only as a preference. Asked for the day first, they would still
+    read 4/13 as 13 April, and not say so.
     """
     if len(text) > 80:
         return "", ""
@@ -107,6 +108,7 @@ def _spellings(text: str) -> tuple[str, str]:
 
 
 def _from_number(number: float) -> str:
+    """The date that a number stands for: 20240131, a spreadsheet's days, or Unix time. Or ""."""
     if 1800_00_00 < number < 2200_00_00 and number.is_integer():
         return _spellings(re.sub(r"(....)(..)(..)", r"\1-\2-\3", str(int(number))))[0]
     if 10_000 < number < 80_000:  # A spreadsheet counts days.
@@ -124,7 +126,7 @@ def _moments(spellings: NDArray[np.object_]) -> NDArray[np.datetime64]:
     # pandas would also take "now" and "2026" for dates.
     has_digits = np.asarray(texts.str.contains(r"\d"), dtype=bool)
     is_iso = np.asarray(texts.str.match(r"\d{4}-\d\d-\d\d|\d{8} "), dtype=bool)
-    # pandas 2 would give a time with no zone that of the one before it, so they are read apart.
+    # pandas 2 lends a time's zone to the next time that has none, so the two kinds are read apart.
     has_zone = np.asarray(texts.str.contains(r":.*[-+]"), dtype=bool)
     groups = [("ISO8601", is_iso & has_zone), ("ISO8601", is_iso & ~has_zone)]
     for form, may_fit in groups + [(form, has_digits) for form in _USUAL_FORMATS]:

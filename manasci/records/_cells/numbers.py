@@ -29,7 +29,7 @@ def _read(text: str, mark: str) -> float:
 
 
 def readings(text: str) -> tuple[float, float]:
-    """The value with a decimal point and with a decimal comma; NaN where there is none."""
+    """Read a number twice: with a decimal point, and with a decimal comma. NaN if it fails."""
     if text.isdecimal() and len(text) < 300:
         return (float(text),) * 2
     if not text.isascii():
@@ -55,7 +55,10 @@ def is_number(text: str) -> bool:
 
 
 def decimal_marks(texts: Iterable[str]) -> set[str]:
-    """The marks shown to be decimal by a number that has one reading only, such as `2,5`."""
+    """Find which marks are decimal in some texts. Only a number with one reading shows that.
+
+    So `2,5` shows that the comma is decimal, but `1,234` shows nothing.
+    """
     marks = set()
     for text in texts:
         if "." in text or "," in text:

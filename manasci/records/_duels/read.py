@@ -125,7 +125,7 @@ def _winner(table: Table, sides: Sides) -> tuple[pd.Series, list[str]]:
 
 
 def _elements(table: Table, taken: set[str]) -> dict[str, str]:
-    """Each element's name and column."""
+    """Find the columns of mana among those not `taken`, by the name of each one's element."""
     others = [
         column
         for column in table.columns
@@ -184,7 +184,7 @@ def _strengths(table: Table, column: str) -> pd.Series:
 
 
 def _label(texts: pd.Series) -> pd.Series:
-    """An id or a day: whole numbers if they all are, and otherwise the text as it stands."""
+    """Give a column of ids or days its type: whole numbers if all are, and otherwise text."""
     if texts.str.fullmatch(r"-?[0-9]{1,18}").all():
         return pd.Series(np.fromiter(map(int, texts.tolist()), np.int64), texts.index)
     numbers = {text: parse_number(text) for text in texts.unique().tolist()}

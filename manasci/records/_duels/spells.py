@@ -31,7 +31,11 @@ def is_spell_header(header: str) -> bool:
 
 
 def find_mages(table: Table) -> tuple[Sides, list[str]]:
-    """The two mages' columns, and every column that gives spells: flags may repeat the slots."""
+    """Find the two mages' columns of spells.
+
+    The second result lists every column that gives spells. It can be longer, since a log may have
+    both slots and 0/1 columns.
+    """
     slots = _slot_columns(table)
     flags = [_flag_columns(table, mage) for mage in "AB"]
     a, b = slots or flags
@@ -46,7 +50,7 @@ def find_mages(table: Table) -> tuple[Sides, list[str]]:
 
 
 def _slot_of(header: str) -> tuple[str, int] | None:
-    """The mage and the number, if only words such as `spell` stand with them in a header."""
+    """The mage and the number of the slot that a header names: `Mage A Spell 1` gives A and 1."""
     match sorted(words(re.sub("|".join(_SLOT_WORDS), "", header_key(header)))):
         case [number, "a" | "b" as mage] if number.isdecimal() and len(number) < 4:
             return mage.upper(), int(number)
@@ -79,7 +83,7 @@ def _slot_columns(table: Table) -> list[Side]:
 
 
 def _labelled(mage: str, headers: list[str]) -> Side:
-    """The headers that start with a mage's label, or those that end with it if they are more."""
+    """A mage's columns: those whose headers start with the label, or end with it if more do."""
     by_position = label_places(mage, headers)
     places = max(by_position.get(0, {}), by_position.get(-1, {}), key=len)
     rests = side_at(places).columns if places else {}

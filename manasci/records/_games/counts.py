@@ -1,4 +1,8 @@
-"""Where sides vary in size, no total shows which counts are members and which are statistics."""
+"""Asking whether a column of counts is a member, or a statistic of the game.
+
+If every side has the same size, the members' counts add up to that size, which shows which they
+are. If sides vary in size nothing shows it, so the user must say.
+"""
 
 from collections.abc import Collection
 

@@ -87,19 +87,30 @@ class Feature:
 
 @dataclass(frozen=True)
 class ExtraColumn:
-    """A candidate for a Feature. `values` has a row for each game and a column for each header."""
+    """A trait or a context column as it was read. If it can be used, it becomes a `Feature`.
+
+    Attributes:
+        name: The header, less the side's label if it is a trait.
+        headers: The one header, or side A's and side B's.
+        values: A row for each game, and a column for each header.
+        names: If the cells are text, the different texts. `values` are then positions in this list.
+        blank: The number that a blank stands for, if the user has said.
+    """
 
     name: str
     headers: tuple[str, ...]
     values: NDArray[np.floating]
-    names: list[str] | None = None  # If it is text, `values` are positions in this list.
+    names: list[str] | None = None
     blank: float | None = None
 
     @classmethod
     def read(
         cls, table: Table, name: str, headers: tuple[str, ...], used: NDArray, blank: float | None
     ) -> "ExtraColumn":
-        """Read the cells. Among numbers, a blank in a `used` row needs a meaning."""
+        """Read the cells under these headers.
+
+        A blank among numbers is refused in the `used` rows, unless `blank` gives its value.
+        """
         if is_neutral(table, headers[0]):
             if set(table.cells[headers[0]].cat.categories) == {"", "N"}:
                 raise AmbiguousInputError(
@@ -143,7 +154,10 @@ class ExtraColumn:
         return replace(self, values=np.where(swap[:, None], mirrored, values))
 
     def fault(self, result: NDArray, shuffled: bool) -> str | None:
-        """Why it cannot be used although it was named. The reason completes "it ..."."""
+        """Why this column cannot be used, or None. The reason completes "it ...".
+
+        `shuffled` means that the file's two sides were the winner and the loser.
+        """
         is_lone = not self.headers[1:] and not self.is_ground
         if shuffled and is_lone and says(self.name, WON | LOST | {"w", "l"}):
             return "is given for the winner or the loser alone, who is not known before the game"
@@ -156,11 +170,12 @@ class ExtraColumn:
 
 
 def is_neutral(table: Table, column: str) -> bool:
+    """Whether a column says, as yes or no, that a game was on neutral ground."""
     return says_only(column, NEUTRAL, _GROUND) and set(copies(table.cells[column])) <= {0, 1}
 
 
 def check_blanks(table: Table, column: str, used: NDArray | bool, blank: float | None) -> None:
-    """Refuse to invent a number for a blank."""
+    """Ask what a blank number means, if one is in the `used` rows and `blank` does not say."""
     gaps = used & per_row(table.cells[column], lambda text: text.lower() in NO_VALUE, bool)
     if blank is None and gaps.any():
         raise AmbiguousInputError(
@@ -189,7 +204,10 @@ def _gives_away(values: NDArray, is_number: bool, won: NDArray) -> bool:
 def encode(
     columns: Sequence[ExtraColumn], games: int, source: str
 ) -> tuple[list[Feature], NDArray[np.float32]]:
-    """Traits, or context, as Features and as an array of sides by games by numbers."""
+    """Turn traits, or context, into the numbers that models see.
+
+    The results are a `Feature` for each column, and an array of sides by games by numbers.
+    """
     features = []
     width = 0
     for column in columns:

@@ -267,7 +267,10 @@ class GameLog:
 
 
 def _fill(block: Floats, feature: Feature, table: Table, column: str) -> None:
-    """Write a column's values into its place. A blank category that the log lacks stays unknown."""
+    """Write a column of an options file into its feature's place in `block`.
+
+    A blank category stays unknown, unless the log has blanks in that column too.
+    """
     cells = table.cells[column].array
     if feature.categories is None:
         check_blanks(table, column, True, feature.blank)

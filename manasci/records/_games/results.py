@@ -1,4 +1,8 @@
-"""Who won each game: as the user names it, or as plain headers agree. Anything else is refused."""
+"""Reading who won each game.
+
+The user may name the column that says so. Otherwise every plainly headed column is read, and they
+must agree. If there is none, the reader stops and suggests the columns that could serve.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -142,7 +142,10 @@ def _with_tallies(games: pd.DataFrame, tallies: NDArray) -> pd.DataFrame:
 def _one_game_to_a_row(
     table: Table, rows: NDArray, verdicts: NDArray, times: NDArray, dates: NDArray | None
 ) -> tuple[NDArray, NDArray]:
-    """Repeat each row. `times` holds its number of games, or else each side's number of wins."""
+    """Repeat each tally's row once for each of its games, and give each game's verdict.
+
+    `times` holds each row's number of games, or else each side's number of wins.
+    """
     check_size(table, int(times.sum(dtype=float)))
     if len(times) == 2:
         rows, verdicts = np.tile(rows, 2), np.repeat([A_WON, B_WON], len(rows))
@@ -163,7 +166,10 @@ def _described(
     dates: NDArray | None,
     free: Sequence[str],
 ) -> pd.DataFrame:
-    """Every row as `describe_games` gives it. A side's traits are part of its line-up."""
+    """Describe every row with `describe_games`, so that repeated games can be found.
+
+    A side's traits count as part of its line-up, and the context as part of the game's date.
+    """
     weights = np.random.default_rng(0).integers(2**40, size=len(lineups.members)).astype(float)
     traits = [column.values for column in kept if column.headers[1:]]
     a, b = (
@@ -206,6 +212,9 @@ def _count_column(table: Table, free: Sequence[str], games: pd.DataFrame) -> lis
 
 
 def _has_both_results(games: pd.DataFrame) -> bool:
-    """Whether nearly every pairing is given with each result, as it is not in a round robin."""
+    """Whether nearly every pairing is listed with more than one result.
+
+    A table of tallies is like that. A round robin, which also lists each pairing, is not.
+    """
     results = games.groupby(["sides", "when"])["result"].nunique()
     return bool((results > 1).mean() > _tuning.BOTH_RESULTS_SHARE)

@@ -29,7 +29,10 @@ _LEVELS = [{"final"}, {"sets"}, {"games", "maps", "frames", "legs"}, {"ft", "ftg
 
 
 def headed_scores(table: Table, free: Sequence[str], twins: Twins) -> list[Result]:
-    """The plainly headed scores of the highest level: in pairs of columns, or as `2-1` in one."""
+    """Read the plainly headed scores, from pairs of columns or from cells such as `2-1`.
+
+    If there are several levels, such as sets and points, only the deciding level is returned.
+    """
     names: dict[Sequence[str], str] = {(column,): column for column in free}
     names |= {pair: name for pair, name in twins.items() if all(map(table.is_numeric, pair))}
     found = []

@@ -116,7 +116,10 @@ def _no_sides(finder: MemberFinder, free: Sequence[str]) -> InputError:
 
 
 def _signed_sides(table: Table, free: Sequence[str]) -> Sides | None:
-    """Sides of equal size that share a column for each member: 1 for one side, -1 for the other."""
+    """Find sides that share one column for each member, with 1 for one side and -1 for the other.
+
+    The two sides must nearly always be of equal size.
+    """
 
     def number(text: str) -> float:
         return parse_number(text or "0")
@@ -152,7 +155,7 @@ def _named_sides(finder: MemberFinder, free: Sequence[str], a_is: Columns, b_is:
 
 
 def _settle(finder: MemberFinder, a: Side, b: Side) -> Sides | None:
-    """The two sides, cut down to their line-ups, or None if they do not hold any."""
+    """Cut two guessed sides down to their line-ups, or return None if they do not hold any."""
     (form, own), (other_form, other) = finder.lineup(a), finder.lineup(b)
     shared = set(map(name_key, a.columns.values())) & set(map(name_key, b.columns.values()))
     if not own and not other:  # Fighters that are described by numbers alone.

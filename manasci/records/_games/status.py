@@ -63,7 +63,7 @@ def overruling(columns: Sequence[str]) -> list[str]:
 
 
 def check_overruling(table: Table, unused: Sequence[str]) -> None:
-    """Ask about a column such as `Disqualified`, which speaks of a few games and was not read."""
+    """Ask about an unused column, such as `Disqualified`, that may change a few games' results."""
 
     def says_yes(text: str) -> bool:
         return text.lower() not in NO_VALUE and parse_flag(text) is not False

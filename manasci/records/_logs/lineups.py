@@ -29,6 +29,8 @@ MAYBE_BLANKS = {"none", "n/a", "na", "nan", "null", "empty"}
 
 @dataclass(frozen=True)
 class Sides:
+    """Both sides of a log, and the form of their line-ups. `separator` splits a cell's list."""
+
     a: Side
     b: Side
     form: Form
@@ -57,6 +59,8 @@ class Sides:
 
 @dataclass(frozen=True)
 class Lineups:
+    """Every row's line-ups. `a` and `b` hold each side's copies, in a column for each member."""
+
     members: list[str]
     a: sparse.csr_array
     b: sparse.csr_array
@@ -74,7 +78,7 @@ class Lineups:
         return Lineups(members, *((a, b) if used.all() else (a[:, used], b[:, used])), slots)
 
     def groups(self) -> NDArray:
-        """A number for each member, shared by all who meet. The largest group has 0."""
+        """Number the groups of members who meet, directly or through others. The largest is 0."""
         present = self.a + self.b
         _, groups = connected_components(present.T @ present, directed=False)
         never_brought = present.sum(axis=0) == 0
@@ -97,7 +101,7 @@ def read_lineups(table: Table, sides: Sides, most: int = _limits.MEMBERS) -> Lin
 
 
 def side_codes(side: Side, slots: dict[str, Codes], games: int) -> Codes:
-    """A row for each game, of the members in a side's slots."""
+    """The member in each of a side's slots, as an array of games by slots."""
     return np.array([slots[column] for column in side.columns]).reshape(-1, games).T
 
 
@@ -149,7 +153,10 @@ def _read_slots(table: Table, sides: Sides, most: int) -> tuple[list[str], dict[
 
 
 def _pads(word: int, by_side: list[Codes]) -> bool:
-    """Whether a word such as `None` fills unused slots: it repeats in a side, or is always last."""
+    """Whether a word such as `None` marks an empty slot, and is not a member's name.
+
+    It does if a side ever has it twice, or if it is common and no member ever follows it.
+    """
     if any(((codes == word).sum(axis=1) > 1).any() for codes in by_side):
         return True
     early = sum(((codes[:, :-1] == word) & (codes[:, 1:] >= 0)).sum() for codes in by_side)
@@ -160,7 +167,10 @@ def _pads(word: int, by_side: list[Codes]) -> bool:
 
 
 def _read_attributes(table: Table, sides: Sides, most: int) -> tuple[list[str], dict[str, Codes]]:
-    """Members such as `Race: Elf`. To have no weapon is a choice too, `Weapon: none`."""
+    """Read each value of an attribute as a member, such as `Race: Elf`.
+
+    A blank becomes a member too, such as `Weapon: none`, since having no weapon is a choice.
+    """
     members: list[str] = []
     slots: dict[str, Codes] = {}
     twin = {name_key(rest): column for column, rest in sides.b.columns.items()}

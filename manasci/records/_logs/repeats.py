@@ -128,7 +128,11 @@ def _by_id(games: pd.DataFrame, cells: pd.Series, column: str, source: str) -> p
 
 
 def _copies(games: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
-    """Each way in which the log looks copied, with a number that the copies of a game share."""
+    """Yield each way in which the log looks copied.
+
+    Each comes as a phrase for the user, and a number for each row. Copies of one game share a
+    number.
+    """
     equal = games.groupby([*_GAME, "swapped"])["result"]
     sizes = equal.transform("size")
     if (times := np.gcd.reduce(sizes.to_numpy())) > 1 and _meetings(
@@ -161,11 +165,15 @@ def _is_all_mirrored(games: pd.DataFrame) -> bool:
 
 
 def _meetings(games: pd.DataFrame) -> int:
+    """The number of different pairings, counting each date apart."""
     return len(games[["sides", "when"]].drop_duplicates())
 
 
 def _paired(games: pd.DataFrame, *, across_seats: bool) -> pd.Series:
-    """Pair each row with an equal one, from the other seat or from the same."""
+    """Number the rows so that each shares its number with one equal row, if there is one.
+
+    With `across_seats`, the two rows must have the sides in opposite order.
+    """
     turn = games.groupby([*_GAME, "swapped"]).cumcount()
     if across_seats:
         return _numbered(games.assign(turn=turn), [*_GAME, "turn"])
@@ -173,7 +181,11 @@ def _paired(games: pd.DataFrame, *, across_seats: bool) -> pd.Series:
 
 
 def _pasted_stretches(games: pd.DataFrame) -> pd.Series | None:
-    """Where some rows came before in the same order, does the next row end as it did then?"""
+    """Find runs of rows that were pasted from earlier in the log, or return None.
+
+    Wherever some rows came before in the same order, this compares the results of the next rows. If
+    they nearly always agree, the runs are copies. Each row then gets the position of its original.
+    """
     rows, sides = _numbered(games, _GAME).to_numpy(), games["sides"].to_numpy()
     if len(rows) <= _tuning.PASTED_STRETCH:
         return None
@@ -198,7 +210,11 @@ def _numbered(games: pd.DataFrame, columns: list[str]) -> pd.Series:
 
 
 def _one_of_each(games: pd.DataFrame, game: pd.Series) -> pd.DataFrame:
-    """The first of a game's rows. If the seats differ it is drawn, as the winner may be first."""
+    """Keep one of the rows that share each number in `game`.
+
+    It is the first, unless the rows have the sides in both orders. Then it is drawn at random,
+    because the first may always list the winner first.
+    """
     has_both_seats = games["swapped"].groupby(game).transform("nunique") > 1
     lots = np.random.default_rng(0).random(len(games))
     order = np.argsort(np.where(has_both_seats, lots, 0), kind="stable")

@@ -140,7 +140,7 @@ def _bare_numbers(numbers: set[float], sides: Sides) -> dict[float, str]:
 
 
 def yes_in(table: Table, column: str) -> str:
-    """What stands for a win, if the user says whose wins the column holds."""
+    """The value that stands for a win in a column of one side's results, for use in messages."""
     numbers = set(map(parse_number, table.cells[column].cat.categories[:5]))
     return "3" if numbers == _LEAGUE_POINTS else "yes or 1"
 

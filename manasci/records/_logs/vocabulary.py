@@ -39,9 +39,10 @@ MEASURE |= _set("final remaining survivors kills deaths assists shots corners fo
 
 
 def says(header: str, vocabulary: Set[str]) -> bool:
+    """Whether a header has any word of the vocabulary."""
     return not vocabulary.isdisjoint(words(header))
 
 
 def says_only(header: str, vocabulary: Set[str], filler: Set[str] = frozenset()) -> bool:
-    """Whether a header is plain: it has a word of the vocabulary, and no word that qualifies it."""
+    """Whether a header has a word of the vocabulary, and otherwise only harmless `filler`."""
     return says(header, vocabulary) and set(words(header)) <= {*vocabulary, *filler, *GAME, "is"}

@@ -56,6 +56,7 @@ def parse_flag(text: str) -> bool | None:
 
 
 def is_winner_header(header: str, sides: Sequence[str] = ("A", "B")) -> bool:
+    """Whether a header plainly says who won, or gives the result of one of the sides."""
     found = _header_words(header)
     if OUTCOME.isdisjoint(found):
         return False
@@ -63,7 +64,10 @@ def is_winner_header(header: str, sides: Sequence[str] = ("A", "B")) -> bool:
 
 
 def _header_words(header: str) -> list[str]:
-    """Its words, less a legend: `Winner (A/B)` is `winner`, and `Winner (1 = A)` is `winner a`."""
+    """A header's words, with any legend in brackets dealt with.
+
+    So `Winner (A/B)` gives `winner`, and `Winner (1 = A)` gives `winner a`.
+    """
     title, _, legend = header.replace("[", "(").partition("(")
     if one := re.search(r"\b1 ?(?:=|:|if\b)([^,;/)\]]+)", legend):
         says_whose = not (OUTCOME | _FILLER).issuperset(words(title))
@@ -72,6 +76,7 @@ def _header_words(header: str) -> list[str]:
 
 
 def _side_named(found: list[str], sides: Sequence[str]) -> int | None:
+    """The position of the one side that some words name, or None."""
     named = []
     for index, side in enumerate(sides):
         own = words(side)

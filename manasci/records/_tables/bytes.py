@@ -20,7 +20,7 @@ from manasci.records._limits import too_large
 FilePath = str | os.PathLike[str]
 
 MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# By content, since a browser may unpack a file and keep its name.
+# A packed file is known by its first bytes, since a browser may unpack a file and keep its name.
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 # zipfile raises a RuntimeError for a password, and for a method that it does not know.
 _DAMAGE = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
@@ -66,11 +66,12 @@ def _unzip(path: Path) -> Any:
 
 
 def read_bytes(path: FilePath, limit: int) -> bytes:
+    """A file's unpacked bytes. An empty file is refused, and so is one of over `limit` bytes."""
     with open_unpacked(path) as stream:
         is_packed = not isinstance(stream, io.BufferedReader)
         size = limit
         if Path(path).expanduser().is_file():  # A pipe cannot be measured.
-            # Seeking keeps nothing, so a bomb is measured without filling the memory.
+            # Seeking stores nothing, so a file that unpacks to a huge size cannot fill the memory.
             size = stream.seek(limit + 1) if is_packed else stream.seek(0, io.SEEK_END)
             stream.seek(0)
         if size > limit or len(data := stream.read(size + 1)) > limit:

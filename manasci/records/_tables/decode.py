@@ -25,7 +25,11 @@ _ACCENTED_CELL = re.compile(r'[^,;"\t\r\n]{0,40}[^\x00-\x7f][^,;"\t\r\n]{0,40}')
 
 
 def decode(data: bytes, source: str, remedy: str, named: str | None) -> str:
-    """The text of a file. `remedy` tells how to mend a wrong guess at its encoding."""
+    """Decode a file's bytes, and warn if its encoding had to be guessed.
+
+    `named` is the encoding that the user gave, if any. `remedy` tells them how to mend a wrong
+    guess.
+    """
     if b"\0" not in data[:4096]:  # UTF-16 can pass for UTF-8, but it has zeros.
         with contextlib.suppress(UnicodeError):
             return data.decode().lstrip("\ufeff")

@@ -50,7 +50,7 @@ def read_delimited(data: bytes, source: str, hint: Hint, named: str | None) -> t
 
 
 def _check_text(data: bytes, source: str) -> None:
-    """Limits that can be checked at the speed of a byte search, before any parsing."""
+    """Refuse binary data, very long lines and too many rows, before the slower parsing begins."""
     if b"\0" in data or re.search(rb"[\x01-\x08\x0e-\x19]", data[:4096]):
         raise InputError(f"{source} holds binary data. Save it again as CSV, .xlsx or Parquet.")
     step = _limits.LINE_BYTES
@@ -130,7 +130,11 @@ def _sample(start: str, delimiter: str) -> list[list[str]]:
 
 
 def _score(rows: list[list[str]], hint: Hint) -> tuple[int, ...]:
-    """How much like a table of several columns these rows are; all zero if not at all."""
+    """Rate how much some rows look like a table of several columns. All zeros is not at all.
+
+    The parts, in order of weight, are the number of expected headers, the longest run of rows with
+    several cells, the number of rows of the commonest width, and that width.
+    """
     if not rows:
         return (0, 1)  # Nothing but this delimiter: an empty sheet.
     start, matches = find_header(rows, hint)

@@ -77,7 +77,11 @@ def _kind(text: str, header: str) -> tuple[bool, bool, bool, bool]:
 
 
 def _sums_up(table: Table, at: int, texts: NDArray[np.int16], in_block: bool) -> bool:
-    """Whether a row has a doubtful label or none, and a number that sums up the rows above it."""
+    """Whether the row at position `at` sums up the rows above, though it has no sure label.
+
+    `texts` counts the cells with words in each row. `in_block` means that a sure totals row stands
+    just above this one.
+    """
     row = table.cells.iloc[at]
     label = next((name_key(text) for text in row if any(map(str.isalpha, text))), "")
     if label and not _DOUBTFUL_LABEL.fullmatch(label):

@@ -14,7 +14,7 @@ from manasci.records._tables.table import Table
 
 
 def cell_text(value: object) -> str:
-    """A typed value as a clean CSV file would have it."""
+    """The text that a clean CSV file would have for a value of any type."""
     if isinstance(value, str):
         return value
     if isinstance(value, float | np.floating):

@@ -26,7 +26,14 @@ _NO_HEADER = re.compile(r"\(column [A-Z]+\)")
 
 @dataclass
 class Grid:
-    """Each distinct text once, and a matrix of positions in that list. Position 0 is blank."""
+    """A file's raw cells. Each different text is stored once.
+
+    Attributes:
+        texts: The different texts. The first is the blank.
+        codes: For each row and column, the position of its text in `texts`.
+        lengths: The number of cells that each row had in the file.
+        ends_mid_line: Whether the file's last line has no line ending.
+    """
 
     texts: NDArray[np.object_]
     codes: NDArray[np.int32]
@@ -35,6 +42,7 @@ class Grid:
 
 
 def clean_cell(text: str) -> str:
+    """A cell's text, without padding or the guards that keep a spreadsheet from changing it."""
     if text.isalnum():
         return text
     if is_guarded(text):
@@ -45,7 +53,10 @@ def clean_cell(text: str) -> str:
 
 
 def gather(rows: Iterable[Sequence[str]], source: str) -> Grid:
-    """Logs repeat a few texts many times, so all later work is done once for each text."""
+    """Gather rows of text into a `Grid`.
+
+    A log repeats a few texts many times. In a grid, all later work is done once for each text.
+    """
     positions: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
     blocks = []
     height = width = 0
@@ -76,6 +87,7 @@ def _blocks(rows: Iterator[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
 def build_table(
     grid: Grid, source: str, hint: Hint, *, skip_bad_rows: bool, delimiter: str | None = None
 ) -> Table:
+    """Find a grid's header, and make a `Table` of the rows under it."""
     filled = np.flatnonzero(grid.codes.any(axis=1))
     if not len(filled):
         raise InputError(f"{source} is empty. Check that it was saved.")
@@ -115,7 +127,10 @@ def build_table(
 
 
 def _has_row_names(grid: Grid, body: NDArray[np.intp]) -> bool:
-    """R's write.table numbers the rows, and gives that column no place in the header."""
+    """Whether the first column holds row numbers for which the header has no cell.
+
+    R's write.table saves a table in that way.
+    """
     if len(body) < 2 or not grid.codes[body, -1].all():
         return False
     if grid.texts[grid.codes[body, 0]].tolist() != [str(row + 1) for row in range(len(body))]:
@@ -131,7 +146,7 @@ def categorical(texts: NDArray[np.object_], codes: NDArray[np.integer]) -> pd.Ca
 def useful_columns(
     headers: Sequence[str], columns: Iterable[pd.Categorical]
 ) -> tuple[list[str], list[pd.Categorical]]:
-    """Headers and columns, less the empty ones without a header and a saved index."""
+    """The headers and columns to keep. An empty column with no header goes, as does an index."""
     names: list[str] = []
     kept = []
     for at, (header, column) in enumerate(zip(map(tidy_name, headers), columns, strict=True)):
@@ -148,7 +163,11 @@ def useful_columns(
 
 
 def _numbers_the_rows(column: pd.Categorical) -> bool:
-    """Whole numbers that are all different or, in tables that were joined, mostly count up."""
+    """Whether a column is a saved index.
+
+    It is if it holds whole numbers that are all different. In tables that were joined end to end
+    the numbers repeat, so it is enough that most of them count up by one.
+    """
     if not column.categories.str.fullmatch(r"[0-9]{0,15}([.,]0+)?").all():
         return False
     numbers = pd.to_numeric(column.categories.str.replace(",", "."), errors="coerce")

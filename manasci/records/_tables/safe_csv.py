@@ -1,4 +1,4 @@
-"""Sheets for people, in which no one's text can act as a formula."""
+"""Writing CSV in which a spreadsheet will not run anyone's text as a formula."""
 
 import csv
 import io
@@ -6,7 +6,8 @@ import re
 
 import pandas as pd
 
-# Text that already starts with the guard gets another, so that reading can always take one off.
+# The guard is a leading apostrophe. Text that looks guarded already gets another guard, so that
+# reading can always take one off.
 # A lone dash is no formula, and a course site expects its own back as it wrote it.
 _NEEDS_GUARD = re.compile(r"(?!-\Z)'*[=+\-@\t\r]")
 

@@ -281,7 +281,10 @@ class Table:
         return {text: count for text, count in zip(texts, counts, strict=True) if count}
 
     def _decimal_mark(self, texts: list[str], point: NDArray, comma: NDArray) -> str | None:
-        """How to read `1.234` or `1,234`: as the column shows, or else as the file does."""
+        """The decimal mark in a column that has `1.234` or `1,234`, or None if nothing shows it.
+
+        The column's other numbers decide, or else those in the rest of the file.
+        """
         marks = decimal_marks(texts)
         # The decimal reading is the smaller, so this finds the unclear numbers that have a point.
         with_point, with_comma = np.abs(point) < np.abs(comma), np.abs(point) > np.abs(comma)

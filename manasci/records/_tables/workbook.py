@@ -106,6 +106,7 @@ def _check_size(xml: bytes, source: str) -> None:
 
 
 def _table_sheet(file: pd.ExcelFile, titles: list[str], source: str, hint: Hint) -> str:
+    """The title of the one sheet that holds the table. If several could, it is refused."""
     if len(titles) > _limits.SHEETS:
         raise _limits.too_many(source, _limits.SHEETS, "sheets")
     if len(titles) == 1:
@@ -138,6 +139,7 @@ def _table_likeness(rows: list[list[str]]) -> int:
 
 
 def _check_formulas(written: list[list[str]], saved: Iterable[Any], source: str) -> None:
+    """Refuse a formula with no saved value, which would otherwise be read as a blank."""
     for number, (texts, cells) in enumerate(zip(written, saved, strict=False), start=1):
         for text, cell in zip(texts, cells, strict=False):
             if text.startswith("=") and cell.value is None and cell.data_type != "str":
@@ -149,6 +151,7 @@ def _check_formulas(written: list[list[str]], saved: Iterable[Any], source: str)
 
 
 def _restore_zeros(rows: list[list[str]], saved: Iterable[Any]) -> None:
+    """Put back the leading zeros that a cell's format shows, as in the id 007."""
     for row, cells in zip(rows, saved, strict=False):
         for at, (text, cell) in enumerate(zip(row, cells, strict=False)):
             if text.isdecimal() and not cell.number_format.strip("0"):

@@ -109,7 +109,10 @@ def _spell(text: str, book: Spellbook) -> str:
 
 
 def _in_prose(text: str, world: World) -> tuple[str, ...] | None:
-    """A sentence's one list of three, provided that any other spell it names is the rival's."""
+    """Find the three spells in a sentence, or return None if that is not certain.
+
+    The sentence must have one list of three, and any other spell that it names must be the rival's.
+    """
     pattern, rival = name_pattern(spell_names(world.book)), set(world.rival)
     lists = [[world.book.find(key).name for key in keys] for keys in lists_in(text, pattern)]
     trios = [s for s in lists if len(s) == len(set(s)) == LOADOUT_SIZE and set(s) != rival]

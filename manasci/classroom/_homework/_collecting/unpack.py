@@ -24,7 +24,13 @@ _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".zst", 
 
 @dataclass(frozen=True)
 class File:
-    """`data` is given if it may be a hand-in, and `problem` if it may hold one and was not read."""
+    """One file of a download.
+
+    Attributes:
+        name: Its path within the download.
+        data: Its bytes, if it may be a hand-in or a site's metadata.
+        problem: Why it was not read, if it may hold a hand-in.
+    """
 
     name: str
     data: bytes | None = None
@@ -32,7 +38,10 @@ class File:
 
 
 def files_in(path: Path, out: Path | None) -> tuple[list[File], list[Path]]:
-    """The files in a download, less earlier grades in its subfolder `out`, and the paths read."""
+    """List the files in a download, and the paths on disk that were read.
+
+    If the folder of grades, `out`, is inside the download, its tables and pages are left out.
+    """
     reader = _Reader()
     if path.is_dir():
         found = sorted(file for file in path.rglob("*") if file.is_symlink() or not file.is_dir())

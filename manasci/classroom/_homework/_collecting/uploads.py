@@ -1,6 +1,7 @@
 """Who uploaded a file and when, by what a course site put in its path or its metadata.
 
-A student chooses the end of a path and a site the start, so the first label in a path counts.
+The site writes the start of a path, and the student chooses the end. So if a path has two labels,
+only the first is believed. The sites' patterns are in `sites.py`, in the folder above.
 """
 
 import math

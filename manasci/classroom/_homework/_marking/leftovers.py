@@ -1,4 +1,4 @@
-"""The names of `grade`'s files, and which of an earlier run's would be left beside new ones."""
+"""The names of the files that `grade` writes, and finding those that an earlier run left."""
 
 from collections.abc import Collection
 from pathlib import Path

@@ -42,7 +42,7 @@ class Scale:
         self._places = {frozenset(spells): at for at, spells in enumerate(self.table["spells"])}
 
     def of(self, spells: tuple[str, ...], rate: float | None = None) -> PickScore:
-        """The figures of a pick. `rate` serves an entry that is not three spells."""
+        """Score a pick. An entry that is not a loadout of three must come with its win `rate`."""
         rank = None
         if (place := self._places.get(frozenset(spells))) is not None:
             rank = int(self.table["rank"][place])
@@ -79,7 +79,7 @@ class Interval:
     name: str
     truth: float
     ends: tuple[float, float] | None
-    fair_width: float  # That of a 95% interval which makes full use of the log.
+    fair_width: float  # The width of a 95% interval that makes full use of the log.
 
     @property
     def mark(self) -> float:

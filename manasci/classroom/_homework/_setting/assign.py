@@ -33,7 +33,8 @@ from manasci.classroom._homework._students.register import Register
 from manasci.classroom._homework._students.roster import Roster, labels, read_roster
 from manasci.puzzle import DEFAULT_DUELS, MAX_DUELS
 
-# The curves of bare `solve` find `larger`, and come near enough to `critical` for a good mark.
+# The other two twists are too easy for homework. `solve` finds `larger` unaided, and comes near
+# enough to `critical` for a good mark.
 TWISTS = ("base", "handicap")
 INSTRUCTOR = "instructor"
 MAX_DUELS_IN_ALL = 50_000_000
@@ -115,7 +116,7 @@ def assign(
 
 
 def _remove_abandoned_drafts(out: Path) -> None:
-    """A run that is killed leaves its folder of drafts, whose age tells it from a live run's."""
+    """Remove the drafts that a killed run left behind. A live run's drafts are too new to go."""
     for folder in list(out.glob(f".{'[0-9a-f]' * 8}.tmp")) if out.is_dir() else ():
         parts = list(folder.glob("*"))
         if not parts or {part.name for part in parts} - {KEY, STUDENTS, INSTRUCTOR}:
@@ -178,11 +179,14 @@ def _write(stage: Path, contents: Mapping[str, bytes]) -> None:
 
 @contextlib.contextmanager
 def _staging(out: Path) -> Iterator[Path]:
-    """A folder to fill, whose contents then move into `out`. On any failure, `out` is as it was."""
+    """Give a temporary folder to fill, and then move its contents into `out`.
+
+    If anything fails, `out` is left as it was.
+    """
     with contextlib.ExitStack() as tidy:
         for folder in reversed([f for f in (out, *out.parents) if not f.exists()]):
             tidy.callback(_remove_if_empty, folder)
-        # Not by tempfile: on Windows, what moves out of its folders stays closed to other users.
+        # On Windows, other users could not open files that were made in one of tempfile's folders.
         stage = out / f".{secrets.token_hex(4)}.tmp"
         stage.mkdir(parents=True)
         tidy.callback(shutil.rmtree, stage, ignore_errors=True)

@@ -63,6 +63,7 @@ def parse_hand_in(data: bytes) -> HandIn | None:
 
 
 def checked(content: dict[str, Any]) -> HandIn:
+    """Make a `HandIn` from its JSON, and refuse any part that is not in the right form."""
     puzzle, spells = content.get("puzzle"), content.get("spells")
     if not isinstance(puzzle, str) or not _are_texts(spells):
         raise InputError("It must hold a 'puzzle' and a list of 'spells'.")
@@ -91,6 +92,7 @@ def _are_texts(values: Any) -> bool:
 
 
 def interval_ends(name: str, pair: Any, called: str) -> tuple[float, float]:
+    """Check one interval, and return its two ends. `called` is its name in messages."""
     is_pair = isinstance(pair, list) and len(pair) == 2
     if not is_pair or not all(is_number(end) and abs(end) < 1e9 for end in pair):
         raise InputError(f"{called} must be two finite numbers, (low, high).")

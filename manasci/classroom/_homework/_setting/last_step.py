@@ -1,4 +1,4 @@
-"""The notebook's last cell: from a student's variables to a hand-in, or to the slip in them."""
+"""The homework notebook's last cell: it saves a student's answer, or explains their mistake."""
 
 import contextlib
 import json
@@ -271,7 +271,10 @@ def _seen(value: Any) -> str:
 
 
 def _nothing_saved(path: Path, folder: object) -> str:
-    """Say so, and name the earlier answer if there is one. Another puzzle's does not count."""
+    """The sentence that says that nothing was saved, and whether an earlier answer is still there.
+
+    A saved answer to another puzzle is not mentioned.
+    """
     earlier = _saved_at(path)
     if earlier and isinstance(folder, str | Path):
         with contextlib.suppress(InputError):

@@ -21,11 +21,11 @@ FORMAT_VERSION = 2
 
 @dataclass(frozen=True)
 class Task:
-    """What marking a hand-in needs besides the world. A version 1 key has none."""
+    """What is needed to mark a hand-in, besides its world. A key in format 1 has none."""
 
     duels: int  # The size of the student's log.
     unseen: str  # The text of unseen.csv.
-    standard_errors: dict[str, float]  # The least that the log allows, for what it can settle.
+    standard_errors: dict[str, float]  # The best possible, for each number that the log settles.
     twist: str | None
 
     def unseen_duels(self) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""When two spellings are one person's name, and a folder name that any disk will take."""
+"""Comparing people's names, and making folder names from them."""
 
 import difflib
 import os
@@ -23,7 +23,7 @@ _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å"
 
 
 def folded(text: str) -> str:
-    """The text without case or accents: folded further than any disk folds a name."""
+    """The text without case or accents. Names that any disk would confuse give the same result."""
     parts = unicodedata.normalize("NFKD", text.upper().casefold())
     plain = "".join(part for part in parts if not unicodedata.combining(part))
     return plain.translate(_PLAIN_LETTERS)
@@ -36,7 +36,7 @@ def name_words(name: str) -> list[str]:
 
 
 def loose_keys(name: str) -> set[str]:
-    """Two spellings that share a key differ only in accents, punctuation, spaces or word order."""
+    """Keys for a name. Spellings share one if they differ in accents, punctuation or word order."""
     keys = set()
     for spelling in (name, name_key(name).translate(_SPELT_OUT)):
         words = name_words(spelling)

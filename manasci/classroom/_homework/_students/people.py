@@ -45,7 +45,7 @@ _ID_HEADER = re.compile(
 _NUMBERED = re.compile(
     r"(id|identifier|number|no|nr|num|code|name|login|号|號|번)$|matri(cul|col|kel)"
 )
-# These have an id or an address too, but not the student's.
+# A header with one of these words may ask for an id or an email, but not for the student's own.
 _ANOTHERS = re.compile(
     r"\b(section|course|class|group|team|question|quiz|item|response|respondent|attempt|"
     r"submission|assignment|term|child|parent|guardian|advis[eo]r|tutor|teacher|instructor|"
@@ -113,7 +113,7 @@ class LeftOutRow:
 
 
 def id_key(text: str) -> str:
-    """What the spellings of an id share. A spreadsheet may make 7 or 7.0 of 007."""
+    """Reduce an id to what its spellings share, since a spreadsheet may make 7 or 7.0 of 007."""
     key = "".join(text.casefold().split()).removeprefix("mailto:").lstrip("#")
     if number := re.fullmatch(r"0*([0-9]+)(?:[.,]0+)?", key):
         return number[1]

@@ -85,7 +85,7 @@ class Register:
         return [matches[person] for person in people]
 
     def pair(self, people: Sequence[Person]) -> list[Student | None]:
-        """The student that each person on a roster is. The surest evidence is taken first."""
+        """Find each person of a roster in the key, or give None. The surest evidence goes first."""
 
         def by_id(person: Person, match: StudentMatch) -> set[Student]:
             return {s for s in [match.student] if s and _shares_an_id(person, s)}
@@ -116,7 +116,7 @@ class Register:
         return [owners.get(at) for at in range(len(people))]
 
     def with_hint(self, match: StudentMatch, spells: Sequence[str]) -> StudentMatch:
-        """A failed match, with the student whose puzzle has these spells among its suspects."""
+        """Add a clue to a failed match: the student whose puzzle has the spells that were typed."""
         typed = set(map(name_key, spells))
         if match.student or len(typed) < 2:
             return match
@@ -127,7 +127,10 @@ class Register:
         return StudentMatch(None, match.reason, note, (owners[0],))
 
     def _headers_for(self, column: str, people: Sequence[Person]) -> list[str]:
-        """The roster's columns that a sheet's column copies: 12 may be an ID and a SIS ID too."""
+        """Find which of the roster's id columns a sheet's id column corresponds to.
+
+        It matters because the same number may be one student's ID and another's SIS ID.
+        """
         rows = [(self.named(p.name), p.ids[column]) for p in people if column in p.ids]
         merit = {}
         for header in self._ids:

@@ -98,7 +98,7 @@ def _students(
 
 
 def labels(people: list[Person]) -> list[str]:
-    """Each one's name, with an email or id in brackets where a namesake needs it."""
+    """Each person's name, followed by an email or id in brackets if they have a namesake."""
     names = Counter(name_key(person.name) for person in people)
     ids = Counter(text for person in people for text in set(person.ids.values()))
     found = []
