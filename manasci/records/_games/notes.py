@@ -1,6 +1,6 @@
 """The notes and the warnings about a log of games.
 
-To add one, write a function that takes the log and its `Reading` and yields `Doubt`s. Then list
+To add one, write a function that takes the log and its `LogReading` and yields `Doubt`s. Then list
 the function in `_CHECKS`, at the end of this file.
 """
 
@@ -38,7 +38,7 @@ _OTHER_WINNER: dict[Scoring | None, str] = {
 
 
 @dataclass(frozen=True)
-class Reading:
+class LogReading:
     """The choices that `read_games` made, which the finished log does not show.
 
     Attributes:
@@ -52,7 +52,7 @@ class Reading:
     games: GameRows
 
 
-def doubts_about(log: GameLog, reading: Reading) -> list[Doubt]:
+def doubts_about(log: GameLog, reading: LogReading) -> list[Doubt]:
     """Every note and warning about a log, in the order in which they are shown."""
     return [doubt for check in _CHECKS for doubt in check(log, reading)]
 
@@ -61,13 +61,13 @@ def _note(kind: str, sentence: str, **figures: object) -> Doubt:
     return Doubt(kind, sentence, figures, Level.NOTE)
 
 
-def _size(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _size(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     kinds = "values of attributes" if log.form == "attributes" else "members"
     sentence = f"{len(log):,} games, with {len(log.members):,} different {kinds}."
     yield _note("size", sentence, games=len(log), members=len(log.members))
 
 
-def _sides(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _sides(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     for name, label, columns in zip("AB", log.labels, log.side_columns, strict=True):
         is_signed = log.side_columns[0] == log.side_columns[1]
         form = (
@@ -81,7 +81,7 @@ def _sides(log: GameLog, reading: Reading) -> Iterator[Doubt]:
         yield _note("traits", f"Each side is described by {listed(names)}.", names=names)
 
 
-def _results(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _results(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     how, scoring = reading.result.how, reading.result.scoring
     where = f"{listed(log.result_columns)}: " if log.result_columns else ""
     remedy = _OTHER_WINNER.get(scoring, "If another column says who won, name it with --winner.")
@@ -96,7 +96,7 @@ def _results(log: GameLog, reading: Reading) -> Iterator[Doubt]:
         yield _note("draws", f"Draws are {draws:,} of the games.", games=draws)
 
 
-def _order(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _order(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     if log.dates is not None:
         first, last = np.datetime_as_string(log.dates[[0, -1]], "D")
         column = reading.timeline.column or ""
@@ -104,7 +104,7 @@ def _order(log: GameLog, reading: Reading) -> Iterator[Doubt]:
         yield _note("order", sentence, column=column)
 
 
-def _rows_left_out(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _rows_left_out(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     for kind, count in log.rows_left_out.items():
         if count:
             rows = f"{count:,} row{'s' if count > 1 else ''}"
@@ -113,7 +113,7 @@ def _rows_left_out(log: GameLog, reading: Reading) -> Iterator[Doubt]:
             yield Doubt(f"{kind}_rows", sentence, {"rows": count}, level)
 
 
-def _columns_left_out(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _columns_left_out(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     by_reason = defaultdict(list)
     for column, why in log.left_out.items():
         by_reason[why].append(column)
@@ -124,12 +124,12 @@ def _columns_left_out(log: GameLog, reading: Reading) -> Iterator[Doubt]:
         yield _note("keep", "To use a column that is known before the game, add --keep COLUMN.")
 
 
-def _unclear_dates(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _unclear_dates(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     if reading.timeline.warning:
         yield Doubt("unclear_dates", reading.timeline.warning, level=Level.SEVERE)
 
 
-def _slips_of_typing(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _slips_of_typing(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     if slips := likely_slips(log.members, log.games.a + log.games.b):
         pairs = "; ".join(f"{quoted(rarer)} and {quoted(usual)}" for rarer, usual in slips[:8])
         sentence = (
@@ -139,7 +139,7 @@ def _slips_of_typing(log: GameLog, reading: Reading) -> Iterator[Doubt]:
         yield Doubt("slips", sentence, {"pairs": slips}, Level.SEVERE)
 
 
-def _groups_that_never_meet(log: GameLog, reading: Reading) -> Iterator[Doubt]:
+def _groups_that_never_meet(log: GameLog, reading: LogReading) -> Iterator[Doubt]:
     sizes = np.bincount(log.member_groups)
     if len(sizes) > 1:
         examples = [

@@ -12,7 +12,7 @@ from manasci.records._games.incomplete import reject_incomplete_rows
 from manasci.records._games.log import GameLog
 from manasci.records._games.members import Mentions
 from manasci.records._games.named import Columns, find_named_columns, without
-from manasci.records._games.notes import Reading, doubts_about
+from manasci.records._games.notes import LogReading, doubts_about
 from manasci.records._games.results import read_outcome
 from manasci.records._games.rows import check_size, count_games
 from manasci.records._games.sides import read_opponents
@@ -138,4 +138,4 @@ def read_games(
     )
 
     # 9. Say how the log was read, and what to be wary of.
-    return replace(log, doubts=doubts_about(log, Reading(outcome.result, timeline, games)))
+    return replace(log, doubts=doubts_about(log, LogReading(outcome.result, timeline, games)))
