@@ -10,8 +10,8 @@ from manasci import InputError
 from manasci.classroom import data_folder, homework_folder, lesson_data, lesson_file
 from manasci.classroom._course import data as _data
 from manasci.classroom._course.lessons import shipped_notebooks
-from manasci.classroom._course.workspace import MARKER
 from manasci.puzzle import generate
+from tests.workspaces import MARKER
 
 FILES = {"duels.csv": b"the,log\n", "scenario.json": b"{}", "unseen.csv": "é".encode()}
 

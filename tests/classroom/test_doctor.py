@@ -4,9 +4,9 @@ from importlib import metadata
 import pytest
 from packaging.requirements import Requirement
 
-from manasci.classroom._course.workspace import MARKER
 from manasci.classroom._setup import doctor as _doctor
 from manasci.puzzle import generate
+from tests.workspaces import MARKER
 
 
 def examine_packages(monkeypatch, requirements, fault=None):

@@ -1,6 +1,6 @@
 from nbformat.v4 import new_code_cell, new_notebook
 
-from manasci.classroom._setup.kernel import kernel_for, run_async
+from manasci.classroom import kernel_for, run_async
 
 BROKEN_SLIDER = """
 from ipywidgets import interact

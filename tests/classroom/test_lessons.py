@@ -1,7 +1,7 @@
 import pytest
 
 from manasci import InputError
-from manasci.classroom._course.lessons import Lesson, choose_lessons, lessons_in
+from manasci.classroom import Lesson, choose_lessons, lessons_in
 
 
 @pytest.fixture

@@ -14,11 +14,11 @@ from manasci.classroom._course import catch_up as _catch_up
 from manasci.classroom._course import edition as _edition
 from manasci.classroom._course import lessons as _lessons
 from manasci.classroom._course.edition import EDITION
-from manasci.classroom._course.workspace import MARKER
 from manasci.classroom._setup import export as _export
 from manasci.classroom._setup import init as _init
 from manasci.classroom._setup import lab as _lab
 from manasci.classroom._setup.doctor import check_workspace
+from tests.workspaces import MARKER
 
 OURS = "12-let-structure-in"
 

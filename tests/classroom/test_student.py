@@ -7,9 +7,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from manasci.classroom import Lesson, catch_up, export_notebooks, kernel_for, run_async
 from manasci.classroom._course import catch_up as _catch_up
 from manasci.classroom._course.student import student_copy
-from manasci.classroom._course.workspace import MARKER
 from manasci.classroom._homework._setting.assign import _notebook
 from manasci.classroom._setup import init as _init
+from tests.workspaces import MARKER
 
 WHEEL = "https://example.org/manasci-0.3.0-py3-none-any.whl"
 PROMPTS = [

@@ -4,11 +4,11 @@ import shutil
 import pytest
 
 from manasci import InputError
-from manasci.classroom import lesson_data
+from manasci.classroom import find_workspace, lesson_data
 from manasci.classroom._course.lessons import shipped_notebooks
-from manasci.classroom._course.workspace import MARKER, find_workspace
 from manasci.classroom._setup.doctor import check_workspace
 from manasci.puzzle import PUBLISHED, TWISTS, generate
+from tests.workspaces import MARKER
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 import manasci.classroom
 import manasci.puzzle
 from manasci.classroom._course.data import homework_data_cell
-from manasci.classroom._course.workspace import MARKER
 from manasci.classroom._setup import doctor as _doctor
 from manasci.classroom._setup import export as _export
 from manasci.classroom._setup import init as _init
+from tests.workspaces import MARKER
 
 WHEEL = "https://example.org/manasci-0.2.0-py3-none-any.whl"
 

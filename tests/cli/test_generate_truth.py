@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from manasci import InputError
-from manasci.classroom._course.workspace import MARKER, Workspace
+from manasci.classroom import Workspace
 from manasci.puzzle import FILES, PUBLISHED, generate, read_truth, truth_text, variant
 from manasci.records import read_duels
+from tests.workspaces import MARKER
 
 STORED = Path(__file__).parents[1] / "released/stored"
 MAKE = ("generate", "--truth", "ours.json", "--out", "data")

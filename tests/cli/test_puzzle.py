@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from manasci.classroom._course.workspace import MARKER
 from manasci.duel import CustomDamage
 from manasci.puzzle import PUBLISHED, generate
+from tests.workspaces import MARKER
 
 BEST = ("score", "fireball", "vambrace", "wailing", "--json")
 

@@ -6,7 +6,8 @@ import pytest
 
 from manasci import InputError
 from manasci.records import read_games as read
-from manasci.records._games.features import LEAK
+
+LEAK = "gives away the outcome"
 
 
 def assert_reads_back(log, toy):

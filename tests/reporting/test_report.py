@@ -11,9 +11,9 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from manasci.classroom import Lesson, Workspace
-from manasci.classroom._course.workspace import MARKER
 from manasci.puzzle import generate
 from manasci.reporting import _execute, write_report
+from tests.workspaces import MARKER
 
 HEADLINE = """
 from IPython.display import Markdown

@@ -7,9 +7,9 @@ import nbformat
 import pytest
 
 from manasci import InputError, puzzle
-from manasci.classroom import assign, grade, lesson_data
+from manasci.classroom import assign, grade, has_tag, lesson_data
 from manasci.classroom._course.data import homework_data_cell
-from manasci.classroom._course.lessons import has_tag, writing_cell
+from manasci.classroom._course.lessons import writing_cell
 from manasci.classroom._homework._setting.assign import TWISTS
 
 NAMES = ["Student 01", "../key"]

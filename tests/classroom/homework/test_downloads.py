@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from datetime import datetime, timedelta
 
@@ -12,7 +13,6 @@ from bs4 import BeautifulSoup
 
 from manasci import InputError
 from manasci.classroom import grade, hand_in
-from manasci.classroom._homework._students.names import name_words
 from manasci.records import read_table
 
 SHOWN = ["<b>Bold</b>", "=1+1", "Ada Reed (1)", "Ada Reed (2)", "Łucja Søren"]
@@ -59,7 +59,8 @@ def path_on(site, student, number, serial, name):
     """Where a site puts a student's upload. `serial` counts the uploads of the whole class."""
     when, label = START + timedelta(minutes=317 * serial), student.name.replace("/", "")
     clock = f"{when.hour % 12 or 12}{when:%M %p}"
-    login, words = student.ids["email"].partition("@")[0], name_words(student.name)
+    login = student.ids["email"].partition("@")[0]
+    words = re.findall(r"\w+", student.name.lower().replace("ł", "l").replace("ø", "o"))
     return {
         "canvas": f"{''.join(words[::-1])}_{500 + number}_{995 + serial}_{name}",
         "canvas quiz": f"{'_'.join(words)}{500 + number}_question_8_{995 + serial}_{name}",

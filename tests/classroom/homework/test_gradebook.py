@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from manasci import InputError, puzzle
 from manasci.classroom import assign, grade
-from manasci.classroom._homework._students.key import read_key
 from tests.classroom.homework import site_models
 
 # A roster, and the gradebook that it gives if Ida scores 100 and Ben is absent.
@@ -70,8 +69,8 @@ def test_the_roster_comes_back_with_only_these_marks(tmp_path, quick_worlds, ans
 
     key = assign(roster, tmp_path / "homework", duels=50).key
     roster.unlink()
-    (ida,) = (student for student in read_key(key) if "Ida" in student.name)
-    grade(answers(ida.world), tmp_path / "stored", key=key, column="Duel")
+    (ida,) = key.glob("*Ida*.json")
+    grade(answers(puzzle.read_truth(ida)), tmp_path / "stored", key=key, column="Duel")
     assert lines(tmp_path / "stored" / "gradebook.csv") == sorted(expected.splitlines())
 
 
@@ -188,7 +187,7 @@ def test_a_column_is_new_only_if_a_fresh_export_lacks_it(
 ):
     (roster := tmp_path / "roster.csv").write_text(SITES[site][0])
     key = assign(roster, tmp_path / "homework", duels=50).key
-    sheet = answers(next(student.world for student in read_key(key) if "Ida" in student.name))
+    sheet = answers(puzzle.read_truth(next(key.glob("*Ida*.json"))))
     options, book = {"key": key, "column": "Later", "force": True}, tmp_path / "gradebook.csv"
     with pytest.raises(InputError, match="may have one by now"):
         grade(sheet, tmp_path, **options)
