@@ -71,6 +71,7 @@ def sign(html: str) -> str:
 
 
 def is_ours(path: Path) -> bool:
+    """Whether a file was written by a report, and so may be replaced."""
     return path.is_file() and _ANY_SIGNATURE in path.read_bytes()[-200:]
 
 
@@ -125,8 +126,16 @@ def site(
         if not entry.outdated and (parts := body.select(".headline")):
             notice = body.select(".other-data")
             headlines.append((entry, "".join(map(str, [*notice, *parts]))))
-    projector = any(entry.hide_code for entry in present)
-    pages[INDEX] = render(
+    pages[INDEX] = _index(entries, headlines, student)
+    return {name: sign(html) for name, html in pages.items()}
+
+
+def _index(
+    entries: Sequence[_Entry], headlines: Sequence[tuple[_Entry, str]], student: bool
+) -> str:
+    """The index page. `headlines` holds the HTML of the results that lessons show on it."""
+    projector = any(entry.hide_code for entry in entries)
+    return render(
         "reporting/templates/index.html",
         **_STYLE,
         solution=[entry for entry in entries if not entry.lesson.is_for_students],
@@ -137,7 +146,6 @@ def site(
         has_maths=any("<math" in headline for _, headline in headlines),
         fold_result=projector or student,
     )
-    return {name: sign(html) for name, html in pages.items()}
 
 
 def _linked(body: str, targets: Mapping[str, str]) -> BeautifulSoup:
@@ -152,7 +160,11 @@ def _linked(body: str, targets: Mapping[str, str]) -> BeautifulSoup:
 def _entry(
     lesson: Lesson, argument: str, rendering: Rendering | None, data_checksum: str
 ) -> _Entry:
-    """A lesson opens with `# N. Title`, its question in bold, and `Time: ...`."""
+    """Gather what the index says of a lesson.
+
+    It is read from the lesson's first cell, which has `# N. Title`, a question in bold, and `Time:
+    ...`.
+    """
     try:
         prose = [cell.source for cell in lesson.read().cells if cell.cell_type == "markdown"]
     except InputError:  # A damaged notebook should not stop the report of another lesson.
