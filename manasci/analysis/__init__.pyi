@@ -9,7 +9,6 @@ from ._curves.curves import fit_curves as fit_curves
 from ._duel_model import DuelModel as DuelModel
 from ._duel_model import matchups as matchups
 from ._duel_model import mechanism_model as mechanism_model
-from ._lab.fitting import Fit as Fit
 from ._lab.fitting import HypothesisFit as HypothesisFit
 from ._lab.hypothesis import CHOICE_RULES as CHOICE_RULES
 from ._lab.hypothesis import DAMAGE_RULES as DAMAGE_RULES

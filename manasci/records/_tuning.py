@@ -76,6 +76,9 @@ BOTH_RESULTS_SHARE = 0.8
 FEWEST_PAIRS = 20
 # And only if this share of all the pairs agree. Real rematches sometimes end the other way.
 AGREEING_SHARE = 0.95
+# There must also be this many pairs for each row. A long log has a few rematches that agree by
+# chance, and so few copies would narrow an interval by under 1% of its width.
+LEAST_PAIRED_SHARE = 0.01
 # With fewer pairings than this, each may appear an even number of times by chance.
 FEWEST_MEETINGS = 5
 # This many rows that recur in the same order mark a stretch that may have been pasted.

@@ -83,9 +83,15 @@ def test_a_high_day_among_three_is_no_slip():
     assert not find_bad_rows(log).findings
 
 
-def test_chance_repeats_in_a_long_log_are_no_copies():
-    log = generate(duels=60_000).drop(columns="duel_id")
-    assert not each_duel_once(log, None, "log")[1]
+@pytest.mark.parametrize("size", [{}, {"duels": 60_000}])
+def test_chance_repeats_in_a_long_log_are_no_copies(size):
+    assert not each_duel_once(generate(**size), None, "log")[1]
+
+
+def test_a_short_stretch_that_was_pasted_into_a_long_log_is_still_seen():
+    log = generate(duels=20_000).drop(columns="duel_id")
+    with pytest.raises(InputError, match=r"pasted in part\. 60 rows"):
+        each_duel_once(pd.concat([log, log[500:560]], ignore_index=True), None, "log")
 
 
 def test_skipping_is_not_offered_if_too_few_duels_would_be_left():

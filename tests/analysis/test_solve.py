@@ -152,3 +152,11 @@ def test_another_kind_of_log_is_refused(log, spoil, message):
 def test_a_scenario_for_another_log_is_refused(log, scenario, message):
     with pytest.raises(InputError, match=message):
         solve(log[:1000], scenario)
+
+
+@pytest.mark.slow
+def test_the_course_log_is_solved_by_the_documented_commands(cli, tmp_path):
+    assert cli("generate", "--out", tmp_path).status == 0
+    run = cli("solve", tmp_path / "duels.csv", "--scenario", tmp_path / "scenario.json", "--json")
+    assert run.status == 0 and not run.json["warnings"]
+    assert score(run.json["recommendation"]).rank == 1

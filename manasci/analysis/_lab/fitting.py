@@ -65,6 +65,3 @@ class HypothesisFit(inference.Fit):
     def heading(self) -> str:
         """The line that is printed above the estimates."""
         return f"{self.hypothesis}: log-likelihood {self.log_likelihood:,.1f}, with 95% intervals"
-
-
-Fit = HypothesisFit  # The name under which `classroom` imports it.

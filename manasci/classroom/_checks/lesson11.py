@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from manasci.analysis import Fit, Hypothesis, Lab
+from manasci.analysis import Hypothesis, HypothesisFit, Lab
 from manasci.classroom._checks import Wrong
 from manasci.classroom._checks._odds import require_true_odds
 from manasci.puzzle import World
@@ -25,7 +25,7 @@ def exercise_1(curved_story: Any, lab: Lab, duels: pd.DataFrame, world: World) -
     return "Your model gives almost the true odds, and you never said what the rule was."
 
 
-def exercise_2(band: Any, chosen_fit: Fit, heights_of: Callable[..., Any]) -> str:
+def exercise_2(band: Any, chosen_fit: HypothesisFit, heights_of: Callable[..., Any]) -> str:
     draws = np.array([heights_of(one["slope"], one["bends"]) for one in chosen_fit.draws(2000)])
     right = np.quantile(draws, [0.025, 0.975], axis=0)
     answer = np.asarray(band, dtype=float)

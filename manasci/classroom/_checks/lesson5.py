@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from manasci.analysis import Fit, Lab
+from manasci.analysis import HypothesisFit, Lab
 from manasci.classroom._checks import Wrong, number
 from manasci.classroom._checks._counting import ROUNDING, judge
 
@@ -79,7 +79,7 @@ def exercise_1(
     )
 
 
-def exercise_2(lost_at_fifty: object, small_lab: Lab, fit: Fit) -> str:
+def exercise_2(lost_at_fifty: object, small_lab: Lab, fit: HypothesisFit) -> str:
     free, fixed = small_lab.fit(fit.hypothesis), small_lab.fit(replace(fit.hypothesis, health=50))
     right = free.log_likelihood - fixed.log_likelihood
     mistakes = {

@@ -135,9 +135,8 @@ def _copies(games: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
     """
     equal = games.groupby([*_GAME, "swapped"])["result"]
     sizes = equal.transform("size")
-    if (times := np.gcd.reduce(sizes.to_numpy())) > 1 and _meetings(
-        games
-    ) >= _tuning.FEWEST_MEETINGS:
+    times = np.gcd.reduce(sizes.to_numpy())
+    if times > 1 and _meetings(games) >= _tuning.FEWEST_MEETINGS:
         turn = equal.cumcount() % (sizes // times)
         yield "was pasted more than once", _numbered(games.assign(turn=turn), [*games, "turn"])
     if _is_all_mirrored(games):
@@ -148,7 +147,8 @@ def _copies(games: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
         twos = games[group.groupby(group).transform("size") == 2].groupby(group)
         agree, across = twos["result"].nunique() == 1, twos["swapped"].nunique() == 2
         for across_seats, looks in (False, "was pasted in part"), (True, "gives some games twice"):
-            if _always_agree(agree[across == across_seats]):
+            pairs = agree[across == across_seats]
+            if pairs.sum() >= _tuning.LEAST_PAIRED_SHARE * len(games) and _always_agree(pairs):
                 yield looks, _paired(games, across_seats=across_seats)
     if (game := _pasted_stretches(games)) is not None:
         yield "was pasted in part", game

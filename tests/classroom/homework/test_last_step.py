@@ -67,7 +67,7 @@ def run(work, tmp_path, monkeypatch):
         ("my_chance = today", "not a table of 220 rows"),
         ("my_chance = (today.low, today.high)", "starting with 220 values"),
         ("intervals = ...", "Give `intervals` as fit.intervals() does"),
-        ("intervals = fit", "not as a Fit"),
+        ("intervals = fit", "not as a HypothesisFit"),
         ("intervals = fit.intervals", "not as a method"),
         ("intervals = today", "not as a table of 220 rows"),
         ("intervals = fit.estimates", '`intervals["total"]` must be two numbers'),
