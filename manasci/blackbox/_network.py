@@ -160,44 +160,56 @@ class _Training:
         return self.network
 
 
+class _Trials:
+    """Trains networks on some games and judges them on the rest, within one budget of work."""
+
+    def __init__(
+        self, games: Games, won: Floats, weights: Floats, judging: Rows, view: View, seed: int
+    ) -> None:
+        fit, judge = np.flatnonzero(~judging), np.flatnonzero(judging)
+        self._rows = rows = _Rows(view, games[fit], won[fit], weights[fit])
+        self._unseen, self._won = view.features(games[judge]), won[judge]
+        self._weights, self._seed = weights[judge], seed
+        size = rows.features.shape[1] * LAYERS[0] + LAYERS[0] * LAYERS[1]
+        self._rounds_left = int(NETWORK_WORK / size / rows.per_round)
+        self._most_rounds = np.clip(self._rounds_left, 2 * WARM_UP, _MOST_ROUNDS)
+        two_passes = 2 * len(rows.features) // rows.per_round
+        self._patience = np.clip(two_passes, LEAST_PATIENCE, MOST_PATIENCE)
+
+    def can_afford_another_like(self, network: Perceptron) -> bool:
+        return self._rounds_left >= 2 * (network.rounds + self._patience)
+
+    def stopped_early(self, penalty: float) -> tuple[Floats, Perceptron]:
+        """The network at its best round, and its weighted loss on each judging game."""
+        training, stale = _Training(self._rows, penalty, self._seed), 0
+        for _ in range(WARM_UP):
+            training.train(self._rows)
+        least, best = np.full(len(self._won), np.inf), training.network
+        while stale < self._patience and training.network.rounds < self._most_rounds:
+            network = training.train(self._rows)
+            each = self._weights * losses(self._won, network.from_features(self._unseen))
+            stale = 0 if each.mean() < least.mean() - WORTHWHILE_ROUND else stale + 1
+            if each.mean() < least.mean():
+                least, best = each, network
+        self._rounds_left -= training.network.rounds
+        return least, best
+
+
 def fit_network(
     games: Games, won: Floats, groups: Rows, weights: Floats, view: View, seed: int
 ) -> Perceptron:
     """Choose the penalty and the length of training on an inner split, within a budget of work."""
     parts = max(5, len(games) // MOST_TO_JUDGE)
     judging = split_groups(groups, parts, np.random.default_rng(seed)) == 0
-    fit, judge = np.flatnonzero(~judging), np.flatnonzero(judging)
-    rows = _Rows(view, games[fit], won[fit], weights[fit])
-    unseen = view.features(games[judge])
-    size = rows.features.shape[1] * LAYERS[0] + LAYERS[0] * LAYERS[1]
-    rounds_left = int(NETWORK_WORK / size / rows.per_round)
-    most_rounds = np.clip(rounds_left, 2 * WARM_UP, _MOST_ROUNDS)
-    patience = np.clip(2 * len(rows.features) // rows.per_round, LEAST_PATIENCE, MOST_PATIENCE)
-
-    def stopped_early(penalty: float) -> tuple[Floats, Perceptron]:
-        """The network at its best round, and its weighted loss on each judging game."""
-        nonlocal rounds_left
-        training, stale = _Training(rows, penalty, seed), 0
-        for _ in range(WARM_UP):
-            training.train(rows)
-        least, best = np.full(len(judge), np.inf), training.network
-        while stale < patience and training.network.rounds < most_rounds:
-            network = training.train(rows)
-            each = weights[judge] * losses(won[judge], network.from_features(unseen))
-            stale = 0 if each.mean() < least.mean() - WORTHWHILE_ROUND else stale + 1
-            if each.mean() < least.mean():
-                least, best = each, network
-        rounds_left -= training.network.rounds
-        return least, best
-
+    trials = _Trials(games, won, weights, judging, view, seed)
     # In trials the best penalty grew as the root of the log's length, and then levelled off.
     first_penalty = min(0.36 * len(games) ** 0.5, 15.0)
-    least, best = stopped_early(first_penalty)
+    least, best = trials.stopped_early(first_penalty)
     for factor in (1 / NETWORK_PENALTY_FACTOR, NETWORK_PENALTY_FACTOR):
         for _ in range(_MOST_STEPS):
-            if rounds_left < 2 * (best.rounds + patience):
+            if not trials.can_afford_another_like(best):
                 break
-            each, network = stopped_early(best.penalty * factor)
+            each, network = trials.stopped_early(best.penalty * factor)
             # A few judging games are easily fooled, so a step must gain a standard error.
             gain = least - each
             if gain.mean() <= gain.std() / len(gain) ** 0.5:

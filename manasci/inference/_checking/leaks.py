@@ -26,24 +26,26 @@ def hidden_columns(rows: Any, won: Array) -> list[Any]:
         columns = dict(enumerate(values for _, values in rows.iloc[decided].items()))
         plain = {at: _comparable(values) for at, values in list(columns.items())[:_MOST_COLUMNS]}
         hidden |= {at for at, values in columns.items() if _states_result(values, a_won)}
-        names = []
-        for (at, one), (other_at, other) in combinations(plain.items(), 2):
-            if one.dtype != other.dtype:
-                continue
-            if (
-                one.dtype == float
-                and _is_result(one > other, a_won)
-                and _is_result(one < other, a_won)
-            ):
-                hidden |= {at, other_at}  # Two scores.
-            elif _is_result(one == other, a_won):
-                names.append((at, other_at))
-        # The winner's name agrees with each side's in turn, so it is in more pairs than they are.
-        while names:
-            pairs = [at for pair in names for at in pair]
-            hidden.add(worst := max(sorted(pairs, reverse=True), key=pairs.count))
-            names = [pair for pair in names if worst not in pair]
+        hidden |= _telling_pairs(plain, a_won)
     return [rows.columns[at] for at in sorted(hidden)]
+
+
+def _telling_pairs(columns: dict[int, Array], a_won: Array) -> set[int]:
+    """The columns that give the result when compared with another: scores, or a winner's name."""
+    found, names = set[int](), []
+    for (at, one), (other_at, other) in combinations(columns.items(), 2):
+        if one.dtype != other.dtype:
+            continue
+        if one.dtype == float and _is_result(one > other, a_won) and _is_result(one < other, a_won):
+            found |= {at, other_at}  # Two scores.
+        elif _is_result(one == other, a_won):
+            names.append((at, other_at))
+    # The winner's name agrees with each side's in turn, so it is in more pairs than they are.
+    while names:
+        pairs = [at for pair in names for at in pair]
+        found.add(worst := max(sorted(pairs, reverse=True), key=pairs.count))
+        names = [pair for pair in names if worst not in pair]
+    return found
 
 
 def _comparable(values: pd.Series) -> Array:

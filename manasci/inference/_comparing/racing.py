@@ -31,14 +31,9 @@ def race_models(
     # The most flexible go first, since they make the best starting points.
     remaining = sorted(models, key=lambda name: -models[name]._space.size)
     say_sometimes = throttled(say)
-    for size in _sizes(len(sample)) if len(models) > 1 else [len(sample)]:
-        part, is_last = sample.part(size), size == len(sample)
-        ready = [name for name in remaining if is_last or _can_race(models[name], size)]
-        if not ready:
-            continue
-        say(f"Fitting {len(ready)} {'models' if len(ready) > 1 else 'model'} to {size:,} rows")
-        to_beat = -np.inf
-        done: list[Fit] = []
+
+    def fit_stage(ready: list[str], part: Sample, is_last: bool) -> None:
+        to_beat, done = -np.inf, list[Fit]()
         for name in _by_family(ready, models):
             say_sometimes(f"Fitting {name}")
             model, earlier = models[name], fits.get(name)
@@ -52,13 +47,23 @@ def race_models(
             done.append(fit)
             if drop_early and isinstance(fit._estimate, LikelihoodEstimate):
                 to_beat = max(to_beat, fit._estimate.state.value)
-        if drop_early and not is_last:
-            dropped |= _hopeless({name: fits[name] for name in ready}, part)
-        remaining = [name for name in remaining if name not in dropped]
-        # Good models set the mark for the rest.
-        if not is_last:
+
+    for size in _smaller_sizes(len(sample)) if len(models) > 1 else []:
+        if ready := [name for name in remaining if _can_race(models[name], size)]:
+            say(_stage_in_words(len(ready), size))
+            fit_stage(ready, part := sample.part(size), is_last=False)
+            dropped |= _hopeless({name: fits[name] for name in ready}, part) if drop_early else {}
+            remaining = [name for name in remaining if name not in dropped]
+            # Good models go first, and set the mark for the rest.
             remaining.sort(key=lambda n: -fits[n].log_likelihoods.sum() if n in ready else np.inf)
+    if remaining:
+        say(_stage_in_words(len(remaining), len(sample)))
+        fit_stage(remaining, sample, is_last=True)
     return fits, dropped
+
+
+def _stage_in_words(models: int, rows: int) -> str:
+    return f"Fitting {models} {'models' if models > 1 else 'model'} to {rows:,} rows"
 
 
 def _plan(
@@ -106,13 +111,13 @@ def _can_race(model: Model, rows: int) -> bool:
     return rows >= ROWS_PER_PARAMETER * model._space.size and not model._is_simulator
 
 
-def _sizes(rows: int) -> list[int]:
-    """The number of rows at each stage of the race."""
+def _smaller_sizes(rows: int) -> list[int]:
+    """The number of rows at each stage of the race but the last, which has them all."""
     sizes, size = [], FIRST_PART
     while 2 * size <= rows:
         sizes.append(size)
         size *= PART_GROWTH
-    return [*sizes, rows]
+    return sizes
 
 
 def _hopeless(fits: Mapping[str, Fit], part: Sample) -> dict[str, Lead]:

@@ -74,12 +74,7 @@ def ranked(standings: Sequence[Standing], groups: Array) -> pd.DataFrame:
     leader = max(terms, key=lambda name: terms[name].sum())
     leads = {s.name: s.dropped_by or lead(terms[leader], terms[s.name], groups) for s in standings}
     top = [s for s in standings if s.name in terms and leads[s.name].is_tie]
-    # Those of unknown complexity come after all the others, and are told apart by their margins.
-    known = [s for s in top if math.isfinite(s.complexity)]
-    costs = {
-        s.name: leads[s.name].margin + PRICE_OF_COMPLEXITY * (s.complexity if known else 0)
-        for s in known or top
-    }
+    costs = _costs(top, leads)
     weights = dict(zip(costs, softmax(-np.array([*costs.values()])), strict=True))
     preferred = min(costs, key=costs.__getitem__)
 
@@ -118,3 +113,15 @@ def ranked(standings: Sequence[Standing], groups: Array) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows)
+
+
+def _costs(tied: Sequence[Standing], leads: dict[str, Lead]) -> dict[str, float]:
+    """What each tied entry loses to the leader, plus the price of its complexity.
+
+    Entries of unknown complexity count only if all are such. Their margins then tell them apart.
+    """
+    known = [s for s in tied if math.isfinite(s.complexity)]
+    return {
+        s.name: leads[s.name].margin + PRICE_OF_COMPLEXITY * (s.complexity if known else 0)
+        for s in known or tied
+    }
