@@ -89,7 +89,7 @@ def build_log(
     traits, by_side = encode([c for c in columns if c.headers[1:]], size, table.source)
     context, shared = encode([c for c in columns if not c.headers[1:]], size, table.source)
     if not lineups.members and not traits:
-        raise _nothing_to_learn_from(table, opponents.twins, [*games.free, *games.count_columns])
+        raise _nothing_to_learn_from(table, opponents.twins, games.free)
 
     members, attributes = _shown_members(lineups.members, sides)
     has_latest = traits and sides.form == "slots" and len(sides.columns) == 2
