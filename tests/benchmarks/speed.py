@@ -53,7 +53,7 @@ COMMANDS = {
     "cost": "cost cheaper 3WU --cards cards.csv",
     "init": ("init new --student", "init new"),
     "doctor": ("doctor", None),
-    "export": tuple(f"export {some} --install https://example.org/m.whl" for some in ("1", "")),
+    "export": tuple(f"export {some} --install git+https://example.org/m" for some in ("1", "")),
     "report": ("report 1", "report"),
 }
 IN_A_WORKSPACE = ("doctor", "export", "report")
