@@ -12,7 +12,6 @@ import matplotlib.style
 from IPython.display import display
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 # Okabe and Ito's colour-blind-safe palette.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
@@ -35,7 +34,6 @@ _GOLDEN_RATIO = (1 + 5**0.5) / 2
 _STYLE = "manasci.plots.course"
 _DPI = 150
 _SCREEN_PIXELS_PER_INCH = 92
-_POINTS_PER_INCH = 72
 _TITLE_LETTERS_PER_INCH = 8.6
 
 
@@ -110,11 +108,6 @@ def show(drawn: Figure, alt: str) -> None:
     png = io.BytesIO()
     drawn.savefig(png, format="png", dpi=_DPI)
     settings = {"alt": alt, "width": round(drawn.get_figwidth() * _SCREEN_PIXELS_PER_INCH)}
-    texts = [text for text in drawn.findobj(Text) if text.get_visible() and text.get_text()]
-    if texts:
-        # In pixels at that width. It tells a report how far the figure may shrink on a phone.
-        points = min(text.get_fontproperties().get_size_in_points() for text in texts)
-        settings["smallest_text"] = round(points * _SCREEN_PIXELS_PER_INCH / _POINTS_PER_INCH, 1)
     display(
         {"image/png": base64.b64encode(png.getvalue()).decode("ascii"), "text/plain": alt},
         metadata={"image/png": settings},

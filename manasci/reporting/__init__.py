@@ -7,7 +7,8 @@
 `write_report`, in `_report.py`, takes these steps:
 
 1. `_execute` runs the lessons.
-2. `_cells` turns each into a rendering, with help from `_markdown`, `_maths` and `_figures`.
+2. `_cells` turns each into a rendering, with `_markdown` for prose and `_outputs` for results.
+   Whatever a page cannot show gets a notice from `_left_out`.
 3. `_pages` puts the renderings in linked pages, and `_playground` makes its own page.
 4. All the pages are written together, or none is.
 """

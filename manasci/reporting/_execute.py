@@ -5,11 +5,13 @@ import time
 from collections.abc import Callable, Sequence
 
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from manasci._progress import UNWATCHED
 from manasci.classroom import KernelStartError, Lesson, has_tag, kernel_for, run_async
+from manasci.reporting._widgets import capture_panels
 
 # More would be quicker on a large machine, but each kernel holds several hundred megabytes.
 _AT_ONCE = 2
@@ -29,10 +31,10 @@ class LessonFailed(Exception):
 def run_lessons(
     lessons: Sequence[Lesson], progress: Callable[[str], None]
 ) -> dict[Lesson, NotebookNode]:
-    """Each lesson's executed notebook, without its widget cells. The first failure stops all.
+    """Each lesson's executed notebook. The first failure stops all.
 
     A lesson that lacks a download, or the one log that it is about, has not failed. It ends early,
-    with a cell tagged `download` that says how to get that data.
+    with a cell tagged `download` that says how to get that data. Cells tagged `widget` are not run.
     """
     order = {number: place for place, number in enumerate(_LONGEST_FIRST)}
     queue = sorted(lessons, key=lambda lesson: order.get(lesson.number, len(order)))
@@ -72,6 +74,8 @@ async def _run(lesson: Lesson, notebook: NotebookNode) -> None:
     try:
         async with kernel_for(notebook, lesson.path.parent) as client:
             assert client.kc
+            capture_panels(client)
+            client.coalesce_streams = False  # It would move later text above a figure.
             client.kc.execute(_NO_PROGRESS, silent=True)
             for index, cell in enumerate(notebook.cells):
                 if cell.cell_type != "code" or has_tag(cell, "widget"):
@@ -92,11 +96,12 @@ async def _run(lesson: Lesson, notebook: NotebookNode) -> None:
                         raise asyncio.CancelledError from None
                     cause = "The kernel died. The computer may have run out of memory."
                     raise _failure(lesson, index, cell, cause) from error
+            client.set_widgets_metadata()
+            CoalesceStreamsPreprocessor().preprocess(notebook, {})
     except KernelStartError as error:
         raise LessonFailed(
             f"The kernel for {lesson.path.name} did not start ({error}). Run `manasci doctor`."
         ) from error
-    notebook.cells = [cell for cell in notebook.cells if not has_tag(cell, "widget")]
 
 
 def _failure(lesson: Lesson, index: int, cell: NotebookNode, cause: str) -> LessonFailed:

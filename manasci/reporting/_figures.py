@@ -1,40 +1,39 @@
-"""A notebook's picture as HTML, readable on a projector and on a phone."""
+"""A notebook's picture as HTML. A phone shows it whole, and enlarges it at a tap."""
 
 import base64
 from html import escape
 
 from nbformat import NotebookNode
 
+PICTURES = ("image/gif", "image/png", "image/jpeg", "image/webp", "image/svg+xml")
 _PIXELS_PER_EM = 17
-_READABLE_PIXELS = 10
-_MATPLOTLIB_TEXT_PIXELS = 13.9  # Its default: 10 points, at 100 dots an inch.
+_USUAL_WIDTH = 900  # In pixels, for a picture that does not state its own.
 _PNG_SIGNATURE = b"\x89PNG"
 
 
-def figure_html(output: NotebookNode, kind: str, alt: str | None) -> str:
-    """The picture of media type `kind` in a cell's output, with the cell's `alt` text if any.
+def alt_text(cell: NotebookNode) -> str | None:
+    """The description of a cell's figure, from our metadata or from nbconvert's."""
+    return cell.metadata.get("manasci", {}).get("alt") or cell.metadata.get("alt")
 
-    On a screen so narrow that its labels would be lost, it stops shrinking and scrolls instead.
-    """
+
+def figure_html(output: NotebookNode, kind: str, alt: str | None) -> str:
+    """The picture of media type `kind` in a cell's output, with the cell's `alt` text if any."""
     encoded = output.data[kind]
     if kind == "image/svg+xml":
         encoded = base64.b64encode(encoded.encode()).decode()
     encoded = "".join(encoded.split())
-    settings = output.metadata.get(kind, {})
+    settings = output.get("metadata", {}).get(kind, {})
     alt = settings.get("alt") or alt or output.data.get("text/plain") or "A figure"
     image = f'<img alt="{escape(alt)}" src="{escape(f"data:{kind};base64,{encoded}")}">'
     width = settings.get("width") or _png_width(encoded)
-    if not isinstance(width, int | float):
-        return f"<figure>{image}</figure>"
-    text_pixels = settings.get("smallest_text") or _MATPLOTLIB_TEXT_PIXELS
-    least = width * min(1, _READABLE_PIXELS / text_pixels)
-    # The width is in em, so that a figure grows with the type on a projector.
-    sizes = f"--width: {width / _PIXELS_PER_EM:.1f}em; --least: {least:.0f}px"
-    cue = (
-        '<div class="cue"><span>Swipe to see the rest →</span>'
-        '<label><input type="checkbox"> Shrink to fit</label></div>'
-    )
-    return f'<figure style="{sizes}">{cue}<div class="pan">{image}</div></figure>'
+    if isinstance(width, int | float):
+        # The width is in em, so that a figure grows with the type on a projector.
+        sizes = f"--width: {width / _PIXELS_PER_EM:.1f}em; --full: {width:.0f}px"
+    else:
+        sizes = f"--width: auto; --full: {_USUAL_WIDTH}px"
+    # A hidden checkbox holds the state, because a page runs no script.
+    switch = '<input type="checkbox" aria-label="Enlarge the figure">'
+    return f'<figure style="{sizes}"><label class="zoom">{switch}{image}</label></figure>'
 
 
 def _png_width(encoded: str) -> int | None:

@@ -13,7 +13,8 @@ from bs4 import BeautifulSoup, Comment
 from markupsafe import Markup
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
-from manasci.reporting._maths import maths_html
+from manasci.reporting._left_out import make_static
+from manasci.reporting._maths import Maths
 
 # As in Jupyter, maths is lifted out before the Markdown is read, so a bar in it cannot split a
 # table's cell. It ends at a blank line, and not at an escaped dollar or one within braces.
@@ -42,12 +43,32 @@ class _Renderer(IPythonRenderer):
         return f'<img alt="{html.escape(Markup(text).striptags())}" src="{html.escape(url)}">'
 
 
-def markdown_html(source: str, folder: Path, attachments: dict[str, Any] | None = None) -> str:
-    """Well-formed HTML, with the pictures in `folder` and in `attachments` embedded."""
-    renderer = _Renderer(escape=False, exclude_anchor_links=True)
-    marked, lifted = _lift_maths(source)
-    soup = BeautifulSoup(MarkdownWithMath(renderer=renderer).render(marked), "html.parser")
-    _restore_maths(soup, lifted)
+class Prose:
+    """Renders one notebook's Markdown, cell by cell, as later cells may use earlier TeX macros.
+
+    Args:
+        folder: Where the pictures that it names are.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._maths = Maths()
+
+    def html(self, source: str, attachments: dict[str, Any] | None = None) -> str:
+        """Well-formed HTML that holds its pictures. `attachments` are the cell's pasted ones."""
+        renderer = _Renderer(escape=False, exclude_anchor_links=True)
+        marked, lifted = _lift_maths(source)
+        soup = BeautifulSoup(MarkdownWithMath(renderer=renderer).render(marked), "html.parser")
+        _restore_maths(soup, lifted, self._maths)
+        embed_pictures(soup, self.folder, attachments)
+        make_static(soup)
+        return str(soup)
+
+
+def embed_pictures(
+    soup: BeautifulSoup, folder: Path, attachments: dict[str, Any] | None = None
+) -> None:
+    """Put each picture that is in `folder` or in `attachments` inside the HTML."""
     for image in soup.select("img[src]"):
         target = unquote(str(image["src"]))
         kind, _ = mimetypes.guess_type(target)
@@ -57,7 +78,6 @@ def markdown_html(source: str, folder: Path, attachments: dict[str, Any] | None 
             with contextlib.suppress(OSError):
                 encoded = base64.b64encode((folder / target).read_bytes()).decode()
                 image["src"] = f"data:{kind};base64,{encoded}"
-    return str(soup)
 
 
 def _lift_maths(source: str) -> tuple[str, list[re.Match[str]]]:
@@ -73,14 +93,14 @@ def _lift_maths(source: str) -> tuple[str, list[re.Match[str]]]:
     return _CODE_OR_MATHS.sub(mark, source.replace("\r\n", "\n")), lifted
 
 
-def _restore_maths(soup: BeautifulSoup, lifted: list[re.Match[str]]) -> None:
+def _restore_maths(soup: BeautifulSoup, lifted: list[re.Match[str]], maths: Maths) -> None:
     """Put MathML for each marker. In code and in attributes, put back what was typed."""
 
     def as_typed(marker: re.Match[str]) -> str:
         return lifted[int(marker[1])][0]
 
     def as_html(marker: re.Match[str]) -> str:
-        return _formula_html(lifted[int(marker[1])])
+        return _formula_html(lifted[int(marker[1])], maths)
 
     for tag in soup.select("*"):
         for name, value in tag.attrs.items():
@@ -96,10 +116,10 @@ def _restore_maths(soup: BeautifulSoup, lifted: list[re.Match[str]]) -> None:
             text.replace_with(BeautifulSoup(restored, "html.parser"))
 
 
-def _formula_html(found: re.Match[str]) -> str:
+def _formula_html(found: re.Match[str], maths: Maths) -> str:
     """The HTML for one match of `_CODE_OR_MATHS`: a formula, or else a plain dollar sign."""
     if latex := found["block"] or found["bracketed_block"] or found["environment"]:
-        return maths_html(latex, block=True)
+        return maths.html(latex, block=True)
     if latex := found["inline"] or found["bracketed_inline"]:
-        return maths_html(latex, block=False)
+        return maths.html(latex, block=False)
     return "$"

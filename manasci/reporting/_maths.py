@@ -1,35 +1,89 @@
 """LaTeX as MathML, in pieces that wrap on a narrow screen."""
 
+import contextlib
 import html
 import re
+import unicodedata
 
 from bs4 import BeautifulSoup, Tag
-from latex2mathml.converter import convert
+from latex2mathml.converter import Converter
+
+from manasci.reporting._left_out import notice
 
 # About as many symbols as fit across a phone.
 _SHORT = 24
 _BREAK_BEFORE = frozenset("=≈≤≥<>≠∝→⇒⟹⇔⟺+−×·⋅±")
 _OPENING, _CLOSING = frozenset("([{"), frozenset(")]}")
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.S)
+_DEFINITION = re.compile(
+    r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)\*?\s*\{?\s*\\([A-Za-z]+)"
+)
+# Marks a user's macros, so that one may replace a command that latex2mathml has built in.
+_OWN = "UsersOwn"
+# latex2mathml would misread these: a macro with an optional argument, and one before \over.
+_MISREAD = re.compile(
+    rf"\\newcommand\W*\w+\W*\[\d\]\s*\[|{_OWN}.*\\(?:over|choose|atop|above)\b", re.S
+)
 
 
-def maths_html(latex: str, *, block: bool) -> str:
-    """One formula, set apart as a block or within its line."""
-    # latex2mathml garbles `aligned`, but lays out `align*` properly.
-    source = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex.strip())
-    source = re.sub(r"\\(begin|end)\{equation\*?\}", "", source)
+class Maths:
+    """Renders one notebook's formulas. As in Jupyter, a macro lasts for the rest of the page."""
+
+    def __init__(self) -> None:
+        self._macros: dict[str, tuple[list[str], int]] = {}
+        self._names: set[str] = set()
+
+    def html(self, latex: str, *, block: bool) -> str:
+        """One formula, set apart as a block or within its line. Bad maths shows as typed."""
+        try:
+            row = self._mathml(latex, "block" if block else "inline")
+        except Exception:  # Its errors share no base class.
+            return _as_typed(latex, "Its TeX could not be read.")
+        if unknown := re.findall(r"\\[A-Za-z]+", row.get_text(" ").replace(_OWN, "")):
+            return _as_typed(latex, f"This page does not know {', '.join(dict.fromkeys(unknown))}.")
+        return _typeset(row, block) if row.contents else ""
+
+    def _mathml(self, latex: str, display: str) -> Tag:
+        # latex2mathml garbles `aligned`, but lays out `align*` properly.
+        source = re.sub(r"\\(begin|end)\{aligned\}", r"\\\1{align*}", latex.strip())
+        source = re.sub(r"\\(begin|end)\{equation\*?\}|\\label\{[^{}]*\}", "", source)
+        self._names.update(_DEFINITION.findall(source))
+        source = re.sub(r"\\(?:re)?newcommand\*?", r"\\newcommand", source)
+        source = source.replace(r"\DeclareMathOperator*", r"\DeclareMathOperator")
+        source = _COMMAND.sub(lambda name: name[0] + _OWN * (name[1] in self._names), source)
+        if _MISREAD.search(source):
+            raise ValueError(source)
+        converter = Converter(display=display)
+        converter.macros = self._macros
+        return BeautifulSoup(converter.convert(source), "html.parser").select("mrow")[0]
+
+
+def _as_typed(latex: str, why: str) -> str:
+    left_out = notice("the typesetting of a formula, which is shown as it was typed", why)
+    return f'<code class="bad-math">{html.escape(latex)}</code>{left_out}'
+
+
+def _typeset(row: Tag, block: bool) -> str:
     display = "block" if block else "inline"
-    try:
-        row = BeautifulSoup(convert(source, display=display), "html.parser").select("mrow")[0]
-    except Exception:  # Its errors share no base class. As in Jupyter, bad maths shows as typed.
-        return f'<code class="bad-math">{html.escape(latex)}</code>'
     for root in row.select("msqrt"):
         # Chromium sets the bar so close over a short letter that n reads as pi.
         root.append(Tag(name="mspace", attrs={"height": "0.7em"}))
+    for letters in row.select("mi[mathvariant], mn[mathvariant]"):
+        letters.string = "".join(_styled(c, str(letters["mathvariant"])) for c in letters.text)
     pieces = "".join(
         f'<math display="{display}"><mrow>{"".join(map(str, piece))}</mrow></math>'
         for piece in _pieces(row)
     )
     return f'<span class="equation">{pieces}</span>' if block else pieces
+
+
+def _styled(letter: str, style: str) -> str:
+    """Unicode's own bold or script form of a letter, since Chromium ignores `mathvariant`."""
+    name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter, ""))
+    for family in ("MATHEMATICAL ", ""):  # A few, such as that of the reals, have older names.
+        with contextlib.suppress(KeyError):
+            return unicodedata.lookup(f"{family}{style.upper().replace('BOLD-', 'BOLD ')} {name}")
+    return letter
 
 
 def _pieces(row: Tag) -> list[list[Tag]]:

@@ -1,6 +1,8 @@
 """Whole pages: a lesson with its links to the others, and the index."""
 
 import base64
+import hashlib
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,12 +11,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from bs4 import BeautifulSoup
+from nbformat import NotebookNode
 from pygments.formatters.html import HtmlFormatter
 
 from manasci._errors import InputError
 from manasci._pages import render
 from manasci.classroom import Lesson
-from manasci.reporting._markdown import markdown_html
+from manasci.reporting._markdown import Prose
 
 INDEX = "index.html"
 PLAYGROUND = "playground.html"
@@ -22,7 +25,7 @@ PLAYGROUND = "playground.html"
 _FIRST_FURTHER_LESSON = 8
 
 # The last line of every file that a report writes, and so of every file that it may replace.
-_SIGNATURE = "<!-- Written by manasci report, format 1. The next report replaces this file. -->"
+_SIGNATURE = "<!-- Written by manasci report, format 2. The next report replaces this file. -->"
 _ANY_SIGNATURE = b"<!-- Written by manasci report, format "
 
 _STYLE = {
@@ -36,10 +39,11 @@ _STYLE = {
 
 @dataclass(frozen=True)
 class Rendering:
-    """A lesson's cells as HTML, and a checksum of the data on which they ran."""
+    """A lesson's cells as HTML, with checksums of the data and the lesson that made them."""
 
     body: str
     data_checksum: str
+    lesson_checksum: str
     hide_code: bool
 
 
@@ -51,7 +55,8 @@ class _Entry:
     question: str
     time: str
     href: str | None
-    outdated: bool
+    other_data: bool
+    edited: bool
     hide_code: bool
     download: str  # As HTML, how to get the file without which the lesson stopped.
 
@@ -64,6 +69,28 @@ def argument_for(lesson: Lesson, lessons: Sequence[Lesson]) -> str:
     """The lesson's number, or its name if another of the lessons has that number too."""
     is_shared = sum(other.number == lesson.number for other in lessons) > 1
     return lesson.name if is_shared else str(lesson.number)
+
+
+def lesson_checksum(notebook: NotebookNode) -> str:
+    """A checksum of what the author wrote. Running a notebook and saving it does not change it."""
+    written = [
+        [cell.cell_type, cell.source, cell.get("attachments") or None]
+        + [cell.metadata.get(key) or None for key in ("tags", "manasci", "alt")]
+        for cell in notebook.cells
+        if cell.source.strip()
+    ]
+    return hashlib.sha256(json.dumps(written, sort_keys=True).encode()).hexdigest()
+
+
+def command_for(arguments: Sequence[str], *, hide_code: bool, out: Path | None) -> str:
+    """The command that makes some pages again. `out` is None for the workspace's usual folder."""
+    words = ["manasci report", *arguments, *["--hide-code"] * hide_code]
+    if out:
+        # A page may be published, and the home folder's name is often the user's.
+        home = Path.home().resolve()
+        folder = "~" / out.relative_to(home) if out.is_relative_to(home) else out
+        words.append(f'--out "{folder.as_posix()}"')
+    return " ".join(words)
 
 
 def sign(html: str) -> str:
@@ -80,12 +107,11 @@ def earlier_rendering(path: Path) -> Rendering | None:
     if not is_ours(path):
         return None
     page = path.read_text(encoding="utf-8", errors="replace")
-    found = re.search(
-        r'<article data-checksum="(\w+)" data-code="(\w+)">(.*)</article>', page, re.S
-    )
+    article = r'<article data-checksum="(\w+)" data-lesson="(\w+)" data-code="(\w+)">(.*)</article>'
+    found = re.search(article, page, re.S)
     if not found or _SIGNATURE not in page:
         return None
-    return Rendering(found[3], found[1], hide_code=found[2] == "hidden")
+    return Rendering(found[4], found[1], found[2], hide_code=found[3] == "hidden")
 
 
 def site(
@@ -94,11 +120,12 @@ def site(
     *,
     data_checksum: str,
     student: bool,
+    out: Path | None = None,
 ) -> dict[str, str]:
     """Pages by file name: one for each rendering, and an index of all `lessons`.
 
     The index is made for a projector while any page is, so that running one lesson again cannot
-    unfold the result before a class.
+    unfold the result before a class. `out` is the report's folder, unless that is the usual one.
     """
     entries = [
         _entry(lesson, argument_for(lesson, lessons), renderings.get(lesson), data_checksum)
@@ -118,20 +145,24 @@ def site(
             body=str(body),
             sections=[(heading.get("id"), heading.get_text()) for heading in body.select("h2")],
             data_checksum=rendering.data_checksum,
+            lesson_checksum=rendering.lesson_checksum,
             hide_code=rendering.hide_code,
             has_maths="<math" in rendering.body,
             previous=present[place - 1] if place else None,
             next=present[place + 1] if place + 1 < len(present) else None,
         )
-        if not entry.outdated and (parts := body.select(".headline")):
+        if not (entry.other_data or entry.edited) and (parts := body.select(".headline")):
             notice = body.select(".other-data")
             headlines.append((entry, "".join(map(str, [*notice, *parts]))))
-    pages[INDEX] = _index(entries, headlines, student)
+    pages[INDEX] = _index(entries, headlines, student, out)
     return {name: sign(html) for name, html in pages.items()}
 
 
 def _index(
-    entries: Sequence[_Entry], headlines: Sequence[tuple[_Entry, str]], student: bool
+    entries: Sequence[_Entry],
+    headlines: Sequence[tuple[_Entry, str]],
+    student: bool,
+    out: Path | None,
 ) -> str:
     """The index page. `headlines` holds the HTML of the results that lessons show on it."""
     projector = any(entry.hide_code for entry in entries)
@@ -143,6 +174,7 @@ def _index(
         further=[entry for entry in entries if entry.lesson.number >= _FIRST_FURTHER_LESSON],
         headlines=headlines,
         hide_code=projector,
+        command_for=lambda entry: command_for([entry.argument], hide_code=projector, out=out),
         has_maths=any("<math" in headline for _, headline in headlines),
         fold_result=projector or student,
     )
@@ -162,14 +194,14 @@ def _entry(
 ) -> _Entry:
     """Gather what the index says of a lesson.
 
-    It is read from the lesson's first cell, which has `# N. Title`, a question in bold, and `Time:
-    ...`.
+    Most is read from its first cell: `# N. Title`, a question in bold, and `Time: ...`.
     """
     try:
-        prose = [cell.source for cell in lesson.read().cells if cell.cell_type == "markdown"]
+        notebook = lesson.read()
     except InputError:  # A damaged notebook should not stop the report of another lesson.
-        prose = []
-    opening = BeautifulSoup(markdown_html("".join(prose[:1]), lesson.path.parent), "html.parser")
+        notebook = NotebookNode(cells=[])
+    prose = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    opening = BeautifulSoup(Prose(lesson.path.parent).html("".join(prose[:1])), "html.parser")
     title, question = opening.select_one("h1"), opening.select_one("p > strong")
     paragraphs = (" ".join(paragraph.get_text().split()) for paragraph in opening.select("p"))
     time = next((text[len("Time: ") :] for text in paragraphs if text.startswith("Time: ")), "")
@@ -181,7 +213,8 @@ def _entry(
         question=" ".join(question.get_text().split()) if question else "",
         time=time[:1].upper() + time[1:],
         href=quote(page_name(lesson)) if rendering else None,
-        outdated=rendering is not None and rendering.data_checksum != data_checksum,
+        other_data=rendering is not None and rendering.data_checksum != data_checksum,
+        edited=rendering is not None and rendering.lesson_checksum != lesson_checksum(notebook),
         hide_code=rendering is not None and rendering.hide_code,
         download=download[1] if download else "",
     )

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from manasci._errors import InputError
-from manasci._files import write_files
+from manasci._files import user_path, write_files
 from manasci.classroom import Workspace, choose_lessons, is_course_log, lessons_in, older_lessons
 from manasci.reporting import _pages
 from manasci.reporting._cells import notebook_html
 from manasci.reporting._execute import run_lessons
+from manasci.reporting._left_out import notices_in
 from manasci.reporting._playground import playground_html
 
 
@@ -23,11 +24,13 @@ class Report:
         index: The page to open first.
         pages: The page of each lesson that was asked for, in the course's order.
         playground: The page on which to test an answer.
+        left_out: For each thing that these pages cannot show, where it is and why.
     """
 
     index: Path
     pages: list[Path]
     playground: Path
+    left_out: list[str]
 
 
 def write_report(
@@ -52,31 +55,33 @@ def write_report(
         progress: Called with each line of progress, and with any warning.
 
     Returns:
-        The paths of the pages.
+        The paths of the pages, and what they leave out.
 
     Raises:
         InputError: If the lessons, the data or `out` cannot be used.
         LessonFailed: If a lesson stops with an error. No page is then written or changed.
     """
-    out = out.resolve()
+    out = user_path(out).resolve()
     lessons = lessons_in(workspace.notebooks)
     chosen = choose_lessons(lessons, wanted) if wanted else lessons
     if older := older_lessons(workspace.notebooks, [lesson.path for lesson in chosen]):
         raise InputError(older)
     pages = [out / _pages.page_name(lesson) for lesson in chosen]
-    report = Report(out / _pages.INDEX, pages, out / _pages.PLAYGROUND)
-    targets = [report.index, report.playground, *pages]
+    targets = [out / _pages.INDEX, out / _pages.PLAYGROUND, *pages]
     _check_destination(out, targets)
     workspace.ensure_data(progress)
     # Bad data gets one plain message here, not a failed cell in each lesson.
     other_data = not is_course_log(workspace.read_data()[0])
     checksum = hashlib.sha256(b"".join(map(Path.read_bytes, workspace.data_files))).hexdigest()
     playground = _pages.sign(playground_html())
+    # Taken first, so that an edit made while the lessons run is noticed.
+    versions = {lesson: _pages.lesson_checksum(lesson.read()) for lesson in chosen}
 
     renderings = {
         lesson: _pages.Rendering(
             notebook_html(notebook, lesson.path.parent, hide_code=hide_code, other_data=other_data),
             checksum,
+            versions[lesson],
             hide_code,
         )
         for lesson, notebook in run_lessons(chosen, progress).items()
@@ -85,26 +90,28 @@ def write_report(
     for lesson in set(lessons) - set(chosen):
         if earlier := _pages.earlier_rendering(out / _pages.page_name(lesson)):
             renderings[lesson] = earlier
-    site = _pages.site(lessons, renderings, data_checksum=checksum, student=workspace.student)
-    files = {out / name: html for name, html in site.items()}
-    write_files({**files, report.playground: playground}, force=True)
-    unlike = [
-        _pages.argument_for(lesson, lessons)
-        for lesson in sorted(renderings)
-        if renderings[lesson].hide_code != hide_code
+    elsewhere = None if out == workspace.reports.resolve() else out
+    site = _pages.site(
+        lessons, renderings, data_checksum=checksum, student=workspace.student, out=elsewhere
+    )
+    site[_pages.PLAYGROUND] = playground
+    write_files({out / name: html for name, html in site.items()}, force=True)
+
+    left_out = [
+        f"{lesson.name}, cell {cell}. {text}"
+        for lesson in chosen
+        for cell, text in notices_in(renderings[lesson].body)
     ]
-    if unlike:
-        is_usual_folder = out == workspace.reports.resolve()
-        progress(_mixed_styles(unlike, hide_code, None if is_usual_folder else out))
-    return report
+    for line in left_out:
+        progress(f"Warning: {line}")
+    if unlike := [one for one in sorted(renderings) if renderings[one].hide_code != hide_code]:
+        arguments = [_pages.argument_for(lesson, lessons) for lesson in unlike]
+        progress(_mixed_styles(arguments, hide_code, elsewhere))
+    return Report(out / _pages.INDEX, pages, out / _pages.PLAYGROUND, left_out)
 
 
 def _mixed_styles(unlike: list[str], hide_code: bool, out: Path | None) -> str:
-    command = f"manasci report {' '.join(unlike)}"
-    if hide_code:
-        command += " --hide-code"
-    if out:
-        command += f' --out "{out}"'
+    command = _pages.command_for(unlike, hide_code=hide_code, out=out)
     earlier = "show their code" if hide_code else "were made for a projector, as the index still is"
     return (
         f"Note: the report now mixes two styles, because its other pages {earlier}. "

@@ -97,7 +97,7 @@ def test_lesson_runs_its_checks_judge_and_its_prose_is_true(lesson, student_work
             # A widget's callback only shows its exception, and its cell still succeeds.
             assert output.output_type != "error", f"{cell.id}: {output.ename}: {output.evalue}"
             assert "Warning" not in output.get("text", ""), f"{cell.id}: {output.text}"
-    assert 'class="bad-math"' not in notebook_html(
+    assert 'class="left-out"' not in notebook_html(
         notebook, student_workspace.notebooks, hide_code=True
     )
     assert not (student_workspace.data / "spoilers").exists()

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.colors import is_color_like, to_rgb
@@ -39,13 +38,11 @@ def test_the_published_elements_have_their_usual_colours():
     assert colours["dark"] == plots.element_colours(["hidden"])["hidden"] == _style.BLACK
 
 
-def test_a_shown_figure_records_its_width_and_its_smallest_text(monkeypatch):
+def test_a_shown_figure_records_its_description_and_its_width(monkeypatch):
     shown = {}
     monkeypatch.setattr(_style, "display", lambda data, metadata, raw: shown.update(metadata))
-    drawn, ax = _style.figure("A finding", size=(4, 2))
-    ax.text(0.5, 0.5, "small", fontsize=9)
-    ax.text(0.5, 0.5, "unseen", fontsize=2, visible=False)
+    drawn, _ = _style.figure("A finding", size=(4, 2))
     plots.show(drawn, "Words")
     settings = shown["image/png"]
     assert settings["alt"] == "Words"
-    assert settings["smallest_text"] / settings["width"] == pytest.approx(9 / 72 / 4, rel=0.01)
+    assert 350 < settings["width"] < 400

@@ -20,7 +20,7 @@ def showing(data, source="source_code", tags=(), **output):
 
 
 def test_a_students_typed_answer_is_shown_as_text():
-    soup = page(new_raw_cell('<b>"Fire"</b>', metadata={"tags": ["answer"]}), new_raw_cell("other"))
+    soup = page(new_raw_cell('<b>"Fire"</b>', metadata={"tags": ["answer"]}))
     assert soup.text.strip() == '<b>"Fire"</b>'
 
 

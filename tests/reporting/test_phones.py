@@ -27,7 +27,7 @@ ROOT = r'<p style="font-size: 60px; color: #f00">$\sqrt{\color{#0000ff}{n}}$</p>
 def page_of(folder, *cells):
     lesson = Lesson(1, folder / "01-one.ipynb")
     body = notebook_html(new_notebook(cells=list(cells)), folder, hide_code=True)
-    rendering = _pages.Rendering(body, "0", hide_code=False)
+    rendering = _pages.Rendering(body, "0", "0", hide_code=False)
     site = _pages.site([lesson], {lesson: rendering}, data_checksum="0", student=False)
     (path := folder / "page.html").write_text(site["01-one.html"], encoding="utf-8")
     return path.as_uri()
@@ -51,22 +51,31 @@ def assert_the_bar_clears_the_letter(screenshot):
     assert letter_rows.min() - bar_rows.max() > len(letter_rows) / 3
 
 
-def test_figures_keep_their_labels_readable_and_say_when_they_scroll(chromium, tmp_path):
-    page = chromium.new_page(viewport=PHONE)
-    cells = picture(1350, width=828, smallest_text=12), picture(640), picture(200)
-    page.goto(page_of(tmp_path, *cells))
+def test_figures_are_whole_until_a_tap_enlarges_them(chromium, tmp_path):
+    page = chromium.new_page(viewport=PHONE, has_touch=True)
+    page.goto(page_of(tmp_path, picture(1350, width=828), picture(640), picture(200)))
 
-    def measured(selector, side):
-        return [part.bounding_box()[side] for part in page.locator(selector).all()]
+    def widths():
+        return [round(image.bounding_box()["width"]) for image in page.locator("img").all()]
 
-    shown, plain, small = measured("img", "width")
-    assert 12 * shown / 828 >= 9.9 and 13.9 * plain / 640 >= 9.9 and small < 250
-    assert [height > 0 for height in measured(".cue", "height")] == [True, True, False]
+    whole = widths()
+    assert max(whole) < PHONE["width"] and whole[2] < 250
+    cues = "all => all.map(figure => getComputedStyle(figure, '::after').height !== '0px')"
+    assert page.locator("figure").evaluate_all(cues) == [True, True, False]
+    page.locator("img").first.tap()
+    assert widths() == [828, *whole[1:]]
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    page.get_by_label("Shrink to fit").first.check()
-    assert measured("img", "width")[0] < PHONE["width"]
-    page.set_viewport_size({"width": 1280, "height": 700})
-    assert not page.locator(".cue").first.is_visible()
+    page.locator("img").first.tap(position={"x": 20, "y": 10})
+    assert widths() == whole
+
+
+def test_a_wide_table_scrolls_and_does_not_wrap_to_a_word_a_line(chromium, tmp_path):
+    row = "|A spell that wins when the day has a lot of Fire" + "|83.5%" * 8
+    page = chromium.new_page(viewport=PHONE)
+    page.goto(page_of(tmp_path, new_markdown_cell(f"{'|a' * 9}\n{'|-' * 9}\n{row}")))
+    line = page.locator("thead th").first.bounding_box()["height"]
+    assert page.locator("td").first.bounding_box()["height"] < 2.5 * line
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_formulas_wrap_and_bring_their_own_font(chromium, tmp_path):

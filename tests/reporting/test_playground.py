@@ -281,6 +281,19 @@ def test_a_refused_number_leaves_the_last_accepted_one_and_not_its_first_digit(p
     assert 0 <= message["y"] - fire.bounding_box()["y"] < 50
 
 
+@pytest.mark.parametrize(("stray", "pause"), [("x", 0), (" ", 0), ("-", 0), ("7", 1100)])
+def test_a_stray_key_leaves_the_value_that_was_taken(page, stray, pause):
+    set_up(page, ["Mud Missiles"])
+    fire = box(page, "fire")
+    fire.select_text()
+    fire.press_sequentially("30")
+    page.wait_for_timeout(pause)
+    fire.press_sequentially(stray)
+    assert_agrees(page, ["Mud Missiles"], mana={"fire": 30})
+    fire.press("Backspace")
+    assert (fire.input_value(), page.inner_text("#fire-problem")) == ("30", "")
+
+
 def test_the_address_keeps_all_but_the_spoiler(page):
     spells, rival = ["Mud Missiles", "Lava Levee"], ["Rainbow Rays", "Solar Shield"]
     set_up(page, spells, rival, {"water": 20})

@@ -1,6 +1,7 @@
 """`manasci report` on a course of tiny notebooks."""
 
 import json
+import shlex
 import shutil
 import sys
 
@@ -254,6 +255,47 @@ def test_other_pages_stay_but_not_a_result_from_other_data(cli, root, without_ke
     assert cli("report", "2").status == 0
     index = read(root / "reports" / "index.html").body.text
     assert "42%" not in index and index.count("Rendered from other data") == 2
+
+
+def test_the_index_marks_a_lesson_that_was_edited_but_not_one_that_was_only_run(
+    cli, root, without_kernels
+):
+    def edit(name, **changes):
+        notebook = nbformat.read(path := root / "notebooks" / f"{name}.ipynb", 4)
+        notebook.cells[1].update(changes)
+        nbformat.write(notebook, path)
+
+    edit("01-one", execution_count=7, metadata={"scrolled": True})
+    edit("03-three", source="'The best wins 43%.'")
+    cli("report", "2")
+    index = read(root / "reports" / "index.html")
+    (status,) = index.select(".status")
+    assert "edited" in status.text and status.code.text == "manasci report 3"
+    assert "42%" not in index.body.text
+    cli("report", "3")
+    assert not read(root / "reports" / "index.html").select(".status")
+
+
+@pytest.mark.parametrize("is_at_home", [True, False])
+def test_the_indexs_commands_write_to_its_own_folder(
+    cli, root, without_kernels, monkeypatch, is_at_home
+):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(root if is_at_home else root / "elsewhere"))
+    cli("report", "1", "--hide-code", "--out", "my slides")
+    slides = root / "data" / "my slides"
+    command = read(slides / "index.html").select_one(".status code").text
+    assert (root.name in command) != is_at_home
+    monkeypatch.chdir(root)
+    assert cli(*shlex.split(command)[1:]).status == 0
+    assert read(slides / "02-two.html").select(".projector")
+
+
+def test_a_page_of_an_earlier_release_is_kept_until_its_lesson_is_run(cli, root, without_kernels):
+    old = "Mine\n<!-- Written by manasci report, format 1. The next report replaces this file. -->"
+    (page := root / "reports" / "01-one.html").write_text(old)
+    assert cli("report", "2").status == 0 and page.read_text() == old
+    assert cli("report", "1").status == 0 and read(page).article
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ const NOBODY_WINS = "Nobody wins: neither mage can hurt the other.";
 const TOP_SHOWN = 10;
 // Safari refuses to change the address as often as a dragged slider would.
 const MILLISECONDS_BETWEEN_SAVES = 350;
+// After such a pause, the player has seen the value that the page took.
+const MILLISECONDS_THAT_END_A_NUMBER = 1000;
 
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -18,7 +20,7 @@ const manaInputs = all("input[data-element]");
 const state = { ...startingState(world), spoiled: false };
 // Text that cannot be used stays in its box, by element, until it is mended.
 let refused = new Map();
-// How things stood before the number that is being typed, and whether its last edit added text.
+// How things stood before the number that is being typed, and what its last key did.
 let typing = null;
 let saveTimer = null;
 let lastSaved = "";
@@ -223,12 +225,19 @@ function loadFromAddress() {
     : "";
 }
 
-/** A number starts with a box's first edit, or with one that takes away what was just typed. */
-function noteEdit({ target, inputType }) {
-  const adds = inputType.startsWith("insert");
-  const removes = !adds || target.selectionStart < target.selectionEnd;
-  if (!typing || (typing.added && removes)) typing = { given: state.given, refused };
-  typing.added = adds;
+/**
+ * Typing a number is some deleting, and then digits with no pause between them.
+ * Any other key starts afresh, so a stray one cannot undo the value that the page has taken.
+ */
+function noteEdit({ target, inputType, data, timeStamp }) {
+  const deletes = inputType.startsWith("delete");
+  const isDigit = /^[\d.,]$/.test(data ?? "");
+  const appends = isDigit && target.selectionStart === target.selectionEnd;
+  const isPrompt = timeStamp - typing?.lastDigit < MILLISECONDS_THAT_END_A_NUMBER;
+  const goesOn = typing?.deleting ? deletes || isDigit : appends && isPrompt;
+  if (!goesOn) typing = { given: state.given, refused };
+  typing.deleting = deletes;
+  typing.lastDigit = isDigit ? timeStamp : -Infinity;
 }
 
 /**
