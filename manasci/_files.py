@@ -1,12 +1,45 @@
-"""Writing files whole or not at all: under a temporary name, and then by `os.replace`."""
+"""Users' paths, and writing files whole or not at all."""
 
 import contextlib
+import os
 import secrets
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from manasci._errors import InputError
 from manasci._text import listed
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """Read a path that a user gave. Every command and public call passes its paths through here.
+
+    Args:
+        path: It may start with `~`, which many shells leave as it is.
+
+    Returns:
+        The path, with the home folder in place of `~`.
+    """
+    return Path(os.path.expanduser(path))  # noqa: PTH111  # pathlib raises for an unknown user.
+
+
+def explain(error: OSError, path: str | os.PathLike[str]) -> str:
+    """Say why a file could not be read or written.
+
+    Args:
+        error: What the system raised.
+        path: The file.
+
+    Returns:
+        The cause, to follow a colon, and what to do if another program may be holding the file.
+    """
+    cause = f"{error.strerror or error}".rstrip(".")
+    # Windows gives the same error for a file that is open elsewhere as for a forbidden one.
+    if isinstance(error, PermissionError) and os.path.isfile(user_path(path)):  # noqa: PTH113
+        return (
+            f"{cause}. If {Path(path).name} is open in another program, such as Excel, "
+            "close it there and try again."
+        )
+    return f"{cause}."
 
 
 def refuse_existing(paths: Iterable[Path]) -> None:
@@ -42,7 +75,7 @@ def refuse_inputs(
 def _identity(path: Path) -> object:
     try:
         # Resolved first, since `new/../log.csv` is the log once the writer has made `new`.
-        path = path.expanduser().resolve()
+        path = user_path(path).resolve()
         found = path.stat()
     except (OSError, RuntimeError):
         return None
@@ -78,12 +111,14 @@ def write_files(
     """
     _require_free(files, force)
     drafts = {path: _draft_name(path) for path in files}
+    outdated = list(remove)
     written: list[str] = []
     try:
         for path, content in files.items():
             _write_draft(drafts[path], content.encode() if isinstance(content, str) else content)
         _require_free(files, force)  # Another run may have made one meanwhile.
-        for path in remove:
+        _require_free(outdated, force=True)
+        for path in outdated:
             path.unlink()
         for path, draft in drafts.items():
             draft.replace(path)
@@ -101,8 +136,19 @@ def _require_free(paths: Iterable[Path], force: bool) -> None:
     for path in paths:
         if not force:
             refuse_existing([path])
-        elif _is_taken(path) and path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.")
+        elif _is_taken(path):
+            _require_replaceable(path)
+
+
+def _require_replaceable(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    try:
+        path.rename(path)  # It changes nothing, but Windows refuses it while the file is open.
+    except PermissionError as error:
+        raise _cannot_write(path, error) from error
+    except OSError:
+        return  # Any other fault will show when the file is written.
 
 
 def _draft_name(path: Path) -> Path:
@@ -127,7 +173,6 @@ def _is_taken(path: Path) -> bool:
 
 
 def _cannot_write(path: Path, error: OSError) -> InputError:
-    cause = error.strerror or error
     if isinstance(error, FileExistsError | NotADirectoryError):
-        cause = "a file stands where its folder should be"
-    return InputError(f"Cannot write {path}: {cause}.")
+        return InputError(f"Cannot write {path}: a file stands where its folder should be.")
+    return InputError(f"Cannot write {path}: {explain(error, path)}")

@@ -80,7 +80,7 @@ def test_a_file_in_use_is_kept_and_those_before_it_are_named(tmp_path, monkeypat
         return replace(source, target)
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
-    with pytest.raises(InputError, match=r"open: In use\. Already written: 'first'"):
+    with pytest.raises(InputError, match=r"open: In use\. .* close it .* written: 'first'"):
         write_files({tmp_path / "first": "x", tmp_path / "open": "y"}, force=True)
     assert contents(tmp_path) == {"first": b"x", "open": b"mine"}
 

@@ -9,15 +9,32 @@ or a few related ones, and `_output.py` has what they share. A command imports i
 only when it runs, so that `manasci --help` is quick.
 """
 
+import functools
 import io
 import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import typer
 
 from manasci._errors import AmbiguousInputError, InputError
+from manasci._files import user_path
 from manasci.cli import _advise, _cost, _course, _fetch, _homework, _puzzle, _solve, _study
 
 __all__ = ["main"]
+
+
+def _with_user_paths(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The command, with `~` expanded in each of its arguments that is a path."""
+
+    @functools.wraps(command)
+    def run(**given: Any) -> Any:
+        paths = {name: user_path(path) for name, path in given.items() if isinstance(path, Path)}
+        return command(**given | paths)
+
+    return run
+
 
 app = typer.Typer(
     help="A mage-duel puzzle and a course on why a model of the mechanism beats a black box.",
@@ -29,6 +46,9 @@ app = typer.Typer(
 for _module in (_course, _fetch, _puzzle, _solve, _study, _homework, _advise):
     app.add_typer(_module.app)
 app.add_typer(_cost.app, name="cost")
+for _group in app.registered_groups:
+    for _command in _group.typer_instance.registered_commands if _group.typer_instance else ():
+        _command.callback = _command.callback and _with_user_paths(_command.callback)
 
 
 def main(args: list[str] | None = None) -> None:

@@ -49,7 +49,6 @@ class Cards:
 
 
 def read_cards(path: Path, dialect: Dialect, column: str | None, encoding: str | None) -> Cards:
-    path = path.expanduser()
     kind = kind_of(path)
     if kind == "table":
         return _from_table(path, dialect, column, encoding)

@@ -49,6 +49,7 @@ def report(
                 "index": str(written.index),
                 "pages": [str(page) for page in written.pages],
                 "playground": str(written.playground),
+                "left_out": written.left_out,
             }
         )
     else:
@@ -59,9 +60,9 @@ def report(
 def lab(context: typer.Context) -> None:
     """Open the lessons, or your homework, in JupyterLab.
 
-    It opens lesson 1, or in a homework folder the homework. It also takes a lesson, a folder or a
-    notebook, as in `manasci lab 3` or `manasci lab my-homework`. Options, such as --no-browser or
-    --port 8890, are passed on to JupyterLab.
+    It opens lesson 1. In a homework folder it opens the homework, and in a clone notebook 0. You
+    can name a lesson, a folder or a notebook, as in `manasci lab 3` or `manasci lab my-homework`.
+    Options, such as --no-browser or --port 8890, are passed on to JupyterLab.
     """
     from manasci.classroom import open_lab
 

@@ -64,7 +64,7 @@ def generate(
     if out is None:
         return _log(world, duels, seed)
 
-    log_path, scenario_path, truth_path = (Path(out, name) for name in FILES)
+    log_path, scenario_path, truth_path = (_files.user_path(out) / name for name in FILES)
     if not force:
         _files.refuse_existing([log_path, scenario_path] + ([truth_path] if spoilers else []))
     log = _log(world, duels, seed)

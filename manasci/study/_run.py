@@ -10,7 +10,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from manasci._errors import InputError
-from manasci._files import write_files
+from manasci._files import user_path, write_files
 from manasci._progress import Progress, reporter
 from manasci.puzzle import MAX_DUELS, PUBLISHED, generate, score
 from manasci.study._methods import METHODS, Attempt
@@ -86,7 +86,7 @@ def _run(
 ) -> list[dict[str, Any]]:
     attempt, rows = None, []
     for method in methods:
-        part = None if parts is None else Path(parts, f"{size}-{seed}-{method}.json")
+        part = None if parts is None else user_path(parts) / f"{size}-{seed}-{method}.json"
         if part and part.exists():
             rows.append(_read_part(part))
             continue

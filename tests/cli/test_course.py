@@ -169,6 +169,25 @@ def test_lab_keeps_the_lessons_in_reach_of_homework_in_a_workspace(
     assert "--LabApp.default_url=/lab/tree/notebooks/02-two.ipynb" in launches[1]
 
 
+def test_lab_opens_notebook_0_only_in_a_clone(cli, tmp_path, monkeypatch, launches):
+    cli("init", "class")
+    monkeypatch.chdir("class")
+    nbformat.write(new_notebook(), "notebooks/00-all.ipynb")
+    cli("lab")
+    (tmp_path / "class" / MARKER).rename("pyproject.toml")
+    (tmp_path / "class" / "manasci").mkdir()
+    (tmp_path / "class" / "manasci" / "__init__.py").touch()
+    cli("lab")
+    for options, name in zip(launches, ("01-one", "00-all"), strict=True):
+        assert f"--LabApp.default_url=/lab/tree/notebooks/{name}.ipynb" in options
+
+
+def test_lab_lets_the_user_replace_one_of_its_settings(cli, monkeypatch, launches):
+    cli("init", "class")
+    cli("lab", "class", "--ServerApp.use_redirect_file=True")
+    assert [o for o in launches[0] if "redirect" in o] == ["--ServerApp.use_redirect_file=True"]
+
+
 def test_export_writes_student_copies_that_stand_alone(cli, tmp_path):
     assert cli("export", "--install", WHEEL).status == 0
     files = contents(tmp_path / "hosted")
@@ -271,6 +290,20 @@ def test_doctor_prints_the_fix_and_fails_on_a_problem(cli, monkeypatch):
     monkeypatch.setattr(manasci.classroom, "examine", lambda: [finding])
     run = cli("doctor")
     assert run.status == 1 and "Fix: Mend it." in run.out
+
+
+@pytest.mark.parametrize("file", ["lightgbm.py", "pandas.py", "random.py", "numpy/__init__.py"])
+@pytest.mark.parametrize("place", ["class/notebooks", "homework"])
+def test_doctor_names_a_file_that_hides_a_module(cli, tmp_path, monkeypatch, place, file):
+    cli("init", "class", "--student")
+    homework_in(tmp_path / "homework")
+    for name in (file, "my_helpers.py", "scipy/notes.txt"):
+        (path := tmp_path / place / name).parent.mkdir(exist_ok=True)
+        path.touch()
+    monkeypatch.chdir(place.partition("/")[0])
+    run = cli("doctor", "--json")
+    (problem,) = (check for check in run.json["checks"] if check["status"] == "problem")
+    assert run.status == 1 and str(tmp_path / place / file.partition("/")[0]) in problem["detail"]
 
 
 def test_doctor_runs_on_a_broken_install_and_a_cp1252_terminal(tmp_path):

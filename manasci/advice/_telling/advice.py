@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from manasci._doubts import Doubt, Level, sentences
-from manasci._files import refuse_inputs, write_files
+from manasci._files import refuse_inputs, user_path, write_files
 from manasci._numbers import is_number
 from manasci._pages import Section, TextTable
 from manasci.advice._display import as_html, as_text, lineup_text
@@ -144,10 +144,10 @@ class Advice:
         Raises:
             InputError: If the file exists and `force` is not set, or cannot be written.
         """
-        refuse_inputs([Path(path)], self._inputs, "the report")
+        refuse_inputs([user_path(path)], self._inputs, "the report")
         sections = _sections(self, _MOST_REPORTED)
         text = page(sections, self.explanation, self.found, self.best_model, self.verdict)
-        write_files({Path(path): text}, force=force)
+        write_files({user_path(path): text}, force=force)
 
 
 def _records(table: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from manasci._doubts import Doubt
 from manasci._errors import AmbiguousInputError, InputError
+from manasci._files import user_path
 from manasci.analysis._log.bad_rows import each_duel_once, find_bad_rows
 from manasci.analysis._log.checks import spell_names, usable_log
 from manasci.analysis._log.days import duels_by_day, require_enough_days
@@ -52,7 +53,7 @@ def read_given(
     days = duels_by_day(log)
     require_enough_days(days)
     files = tuple(
-        Path(f).expanduser().absolute() for f in (duels, scenario) if isinstance(f, str | PathLike)
+        user_path(f).absolute() for f in (duels, scenario) if isinstance(f, str | PathLike)
     )
     return Given(log, today, days, skipped, tuple(doubts), files)
 

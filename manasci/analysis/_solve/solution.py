@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from manasci._files import refuse_inputs, write_files
+from manasci._files import refuse_inputs, user_path, write_files
 from manasci._text import ASSUMPTION
 from manasci.analysis._solve.account import account
 from manasci.analysis._solve.findings import Findings
@@ -84,8 +84,8 @@ class Solution(Findings):
             path: The file to write.
             force: Whether to replace it if it exists, unless it is the log or the scenario.
         """
-        refuse_inputs([Path(path)], self._inputs, "the report")
-        write_files({Path(path): page(self)}, force=force)
+        refuse_inputs([user_path(path)], self._inputs, "the report")
+        write_files({user_path(path): page(self)}, force=force)
 
     def __repr__(self) -> str:
         return account(self)

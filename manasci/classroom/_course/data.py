@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from manasci._errors import InputError
+from manasci._files import user_path
 from manasci.classroom._course.lessons import is_lesson, shipped_notebooks
 from manasci.classroom._course.origin import TRUTH, is_course_log, other_world
 from manasci.classroom._course.workspace import NoWorkspace, Workspace, find_workspace, workspace_at
@@ -63,7 +64,7 @@ def lesson_data() -> tuple[pd.DataFrame, Scenario]:
             )
         return duels, scenario
     with tempfile.TemporaryDirectory() as folder:
-        duels, scenario = Workspace(Path(folder), student=True).read_data()
+        duels, scenario = Workspace(user_path(folder), student=True).read_data()
     print(f"Made the course's log of {len(duels):,} duels, the same for everyone.")
     return duels, scenario
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from manasci._errors import InputError
+from manasci._files import explain
 from manasci.classroom._course.workspace import workspace_at
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def read_notebook(path: Path) -> NotebookNode:
             )
             nbformat.validate(notebook, relax_add_props=True)
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(f"Cannot read {path}: {explain(error, path)}") from error
     except Exception as error:  # nbformat raises many kinds, by where the damage lies.
         raise InputError(
             f"{path} is not a valid notebook. Restore it from a copy, or move it away "

@@ -38,6 +38,11 @@ class Workspace:
     student: bool = False
 
     @property
+    def is_clone(self) -> bool:
+        """Whether it is manasci's own source, and not a folder that `init` made."""
+        return not (self.root / MARKER).exists()
+
+    @property
     def notebooks(self) -> Path:
         """The folder of lessons."""
         return self.root / "notebooks"

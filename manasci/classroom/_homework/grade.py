@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from manasci._errors import InputError
+from manasci._files import user_path
 from manasci.classroom._homework._collecting.collect import collect_answers
 from manasci.classroom._homework._collecting.download import is_download
 from manasci.classroom._homework._marking.gradebook import mark_column
@@ -64,9 +65,9 @@ def grade(
     if dates not in (None, "day-first", "month-first"):
         raise InputError(f"--dates must be day-first or month-first, not {dates!r:.40}.")
     day_first = None if dates is None else dates == "day-first"
-    source = Path(answers).expanduser()
-    folder = None if out is None else Path(out).expanduser()
-    inputs = [source, *(Path(path) for path in (roster, truth) if path)]
+    source = user_path(answers)
+    folder = None if out is None else user_path(out)
+    inputs = [source, *(user_path(path) for path in (roster, truth) if path)]
     if folder:
         check_destination(folder, inputs, force)
 

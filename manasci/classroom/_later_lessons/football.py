@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from manasci._errors import InputError
-from manasci._files import require_writable, write_files
+from manasci._files import require_writable, user_path, write_files
 from manasci._progress import Progress, reporter
 from manasci.classroom._course.data import data_folder
 
@@ -50,7 +50,7 @@ def football_results() -> pd.DataFrame:
 
     paths = [data_folder() / _FILE_NAME]
     if shared := os.environ.get("MANASCI_EXTERNAL_DATA"):
-        paths.append(Path(shared) / _FILE_NAME)
+        paths.append(user_path(shared) / _FILE_NAME)
     for path in paths:
         if content := _pinned_content(path):
             return pd.read_csv(io.BytesIO(content), encoding="utf-8", parse_dates=["date"])

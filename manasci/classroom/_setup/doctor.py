@@ -1,5 +1,7 @@
 """Checks of the install. This module must load even when the packages that it checks do not."""
 
+import contextlib
+import pkgutil
 import platform
 import re
 import shutil
@@ -9,9 +11,11 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module, metadata
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+import manasci
 from manasci._errors import InputError
 from manasci.classroom._course.origin import is_course_log
 from manasci.classroom._course.workspace import NoWorkspace, Workspace, find_workspace
@@ -49,12 +53,16 @@ class Finding:
 
 
 def examine() -> Iterator[Finding]:
-    """Check Python, the packages and their versions, the kernel and the workspace.
+    """Check Python, the user's file names, the packages, the kernel and the workspace.
 
     Yields:
         One finding at a time, with its name, status, detail and fix.
     """
     yield check_python()
+    if shadowing := list(check_file_names()):
+        # The other checks might load these files, and then blame the packages that they hide.
+        yield from shadowing
+        return
     yield from check_packages()
     yield check_kernel()
     yield from check_workspace()
@@ -65,6 +73,32 @@ def check_python() -> Finding:
     if sys.version_info[:2] < _OLDEST_PYTHON:
         return Finding("Python", "problem", detail, "Install Python 3.11 or later.")
     return Finding("Python", "ok", detail)
+
+
+def check_file_names() -> Iterator[Finding]:
+    """Find the user's files that Python would import in place of a module of the same name."""
+    for folder in _working_folders():
+        elsewhere = [entry for entry in sys.path if Path(entry).resolve() != folder]
+        for _, name, is_package in pkgutil.iter_modules([str(folder)]):
+            path = folder / (name if is_package else f"{name}.py")
+            is_taken = name in sys.stdlib_module_names or PathFinder.find_spec(name, elsewhere)
+            if is_taken and path != Path(manasci.__file__).resolve().parent:
+                yield Finding(
+                    "file names",
+                    "problem",
+                    f"{path} can be imported in place of the real `{name}`",
+                    f"Rename it, for example to my_{path.name}. Then run `manasci doctor` again.",
+                )
+
+
+def _working_folders() -> list[Path]:
+    """The folders that the lessons, a homework here, or this very run would import from."""
+    here = Path.cwd().resolve()
+    is_on_the_path = Path(sys.path[0]).resolve() == here  # As under `python -m manasci`.
+    folders = {here} if is_on_the_path or any(here.glob("*.ipynb")) else set()
+    with contextlib.suppress(InputError):  # `check_workspace` reports it.
+        folders.add(find_workspace().notebooks.resolve())
+    return sorted(folders)
 
 
 def check_packages() -> Iterator[Finding]:

@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from manasci._errors import InputError
-from manasci._files import refuse_inputs, write_files
+from manasci._files import refuse_inputs, user_path, write_files
 from manasci.classroom._course.data import HOMEWORK_NOTEBOOK, carries_its_data
 from manasci.classroom._course.edition import older_lessons
 from manasci.classroom._course.lessons import (
@@ -96,9 +96,9 @@ def export_notebooks(
     elif lessons:
         raise InputError("Export the lessons and the homework in two separate runs.")
     else:
-        originals = _homework(Path(homework))
+        originals = _homework(user_path(homework))
     contents = {
-        Path(out, name): nbformat.writes(_hosted(notebook, source)) + "\n"
+        user_path(out) / name: nbformat.writes(_hosted(notebook, source)) + "\n"
         for name, (_, notebook) in originals.items()
     }
     refuse_inputs(contents, (path for path, _ in originals.values()))
@@ -176,6 +176,7 @@ def _pip_source(text: str) -> tuple[str, list[str]]:
     if (is_web and not url.hostname) or not (source := _installable(text, url, is_web)):
         raise refusal
     if not is_web:
+        source = str(user_path(source)) if source.startswith("~") else source
         return source, [f"{text} must be within reach of the computer on which the notebooks run."]
     if "@" in url.netloc:
         return source, ["The address holds a login, which every student will be able to read."]

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 
 from manasci._errors import InputError
-from manasci._files import write_files
+from manasci._files import user_path, write_files
 from manasci.classroom._course.edition import older_lessons
 from manasci.classroom._course.lessons import (
     is_lesson,
@@ -44,7 +44,7 @@ def make_workspace(folder: Path, *, student: bool = False) -> Setup:
         The workspace, with the files that were written and those that were kept.
     """
     try:
-        workspace = _workspace_for(folder.resolve(), student)
+        workspace = _workspace_for(user_path(folder).resolve(), student)
         had_data = workspace.has_data()
         older = older_lessons(workspace.notebooks)
         contents = _starter_files(workspace) | ({} if older else _lessons(workspace))
@@ -76,7 +76,7 @@ def _workspace_for(root: Path, student: bool) -> Workspace:
     if root.exists() and not root.is_dir():
         raise InputError(f"{root} is a file. Name a folder for the workspace.")
     existing = workspace_at(root)
-    if existing and not (root / MARKER).exists():
+    if existing and existing.is_clone:
         raise InputError(f"{root} is manasci's source, a workspace already. Name another folder.")
     if existing and existing.student:
         # A student who forgets the flag when restoring a lesson must not get its solutions.

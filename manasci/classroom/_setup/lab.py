@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from manasci._errors import InputError
+from manasci._files import user_path
 from manasci.classroom._course.data import HOMEWORK_NOTEBOOK, holds_a_puzzle
 from manasci.classroom._course.edition import older_lessons
 from manasci.classroom._course.lessons import (
@@ -13,7 +14,7 @@ from manasci.classroom._course.lessons import (
     lessons_in,
     shipped_notebooks,
 )
-from manasci.classroom._course.workspace import NoWorkspace, find_workspace
+from manasci.classroom._course.workspace import NoWorkspace, Workspace, find_workspace
 
 
 def open_lab(
@@ -25,8 +26,8 @@ def open_lab(
 
     Args:
         wanted: A lesson's number or name, or the path of a notebook, a homework folder or a
-            workspace. By default, the working folder's homework, or else lesson 1. Of two
-            lessons with one number, the user's own is opened.
+            workspace. By default, the working folder's homework, or else lesson 1, or in a
+            clone notebook 0. Of two lessons with one number, the user's own is opened.
         options: JupyterLab's own options, such as `--no-browser`.
         progress: Called with each message for the user.
     """
@@ -55,18 +56,26 @@ def open_lab(
     progress(f"Opening {notebook.name} in JupyterLab. Press Ctrl+C twice here to stop it.")
     page = quote(notebook.relative_to(root).as_posix())
     kernels = f"{OwnKernelOnly.__module__}.{OwnKernelOnly.__name__}"
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.root_dir={root}",
-            f"--ServerApp.kernel_spec_manager_class={kernels}",
-            f"--LabApp.default_url=/lab/tree/{page}",
-            *options,
-        ]
-    )
+    settings = {
+        # The user's own Jupyter config may name other folders, under any of these names.
+        "ServerApp.root_dir": root,
+        "ServerApp.preferred_dir": root,
+        "FileContentsManager.root_dir": root,
+        "FileContentsManager.preferred_dir": "/",
+        "ServerApp.kernel_spec_manager_class": kernels,
+        "LabApp.default_url": f"/lab/tree/{page}",
+        "ServerApp.default_url": f"/lab/tree/{page}",
+        # A browser in a sandbox, or outside WSL, cannot read Jupyter's hidden start page.
+        "ServerApp.use_redirect_file": False,
+    }
+    # Jupyter refuses a setting that is given twice.
+    typed = {option.partition("=")[0].removeprefix("--") for option in options}
+    ours = [f"--{name}={value}" for name, value in settings.items() if name not in typed]
+    LabApp.launch_instance([*ours, *options])
 
 
 def _choose_notebook(wanted: str | None, progress: Callable[[str], None]) -> Path:
-    path = Path(wanted or ".").expanduser()
+    path = user_path(wanted or ".")
     try:
         is_notebook, is_folder = path.suffix == ".ipynb" and path.is_file(), path.is_dir()
     except OSError:  # The text is too long to be a path, and will not match a lesson either.
@@ -75,7 +84,7 @@ def _choose_notebook(wanted: str | None, progress: Callable[[str], None]) -> Pat
         return path.parent.resolve() / path.name
     if is_folder and not (wanted or "").isdecimal():
         folder = path.resolve()
-        return _homework_in(folder) or _first_lesson(find_workspace(folder).notebooks)
+        return _homework_in(folder) or _first_lesson(find_workspace(folder))
     found = choose_lessons(lessons_in(find_workspace().notebooks), [wanted or ""])
     # The user's own comes first, so that a number keeps its meaning when the course grows.
     first, *others = sorted(found, key=lambda one: (shipped_notebooks() / one.path.name).exists())
@@ -87,9 +96,12 @@ def _choose_notebook(wanted: str | None, progress: Callable[[str], None]) -> Pat
     return first.path
 
 
-def _first_lesson(folder: Path) -> Path:
-    """The first lesson for students. Notebook 0, the solution, is chosen only if it is alone."""
-    return min(lessons_in(folder), key=lambda lesson: not lesson.is_for_students).path
+def _first_lesson(workspace: Workspace) -> Path:
+    """Where to start. Notebook 0, the solution, is first only in a clone, as in the README."""
+    lessons = lessons_in(workspace.notebooks)
+    if workspace.is_clone:
+        return lessons[0].path
+    return min(lessons, key=lambda lesson: not lesson.is_for_students).path
 
 
 def _homework_in(folder: Path) -> Path | None:

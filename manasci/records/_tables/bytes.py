@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from manasci._errors import InputError
+from manasci._files import explain, user_path
 from manasci.records._limits import too_large
 
 FilePath = str | os.PathLike[str]
@@ -36,7 +37,7 @@ def open_unpacked(path: FilePath) -> Iterator[Any]:
     Returns:
         A context that gives a stream of its unpacked bytes. Damage raises an InputError.
     """
-    file = Path(os.path.expanduser(path))  # noqa: PTH111  # pathlib raises for an unknown user.
+    file = user_path(path)
     try:
         if file.is_dir():
             raise InputError(f"{path} is a folder. Name a file inside it.")
@@ -47,8 +48,8 @@ def open_unpacked(path: FilePath) -> Iterator[Any]:
     except FileNotFoundError:
         raise InputError(f"{path} does not exist. Check the name and the folder.") from None
     except _DAMAGE as error:
-        if cause := getattr(error, "strerror", None):
-            raise InputError(f"Cannot read {path}: {cause}.") from error
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"Cannot read {path}: {explain(error, path)}") from error
         raise InputError(
             f"{path} is a damaged, incomplete or locked archive. Save or download it again."
         ) from error
@@ -70,7 +71,7 @@ def read_bytes(path: FilePath, limit: int) -> bytes:
     with open_unpacked(path) as stream:
         is_packed = not isinstance(stream, io.BufferedReader)
         size = limit
-        if Path(path).expanduser().is_file():  # A pipe cannot be measured.
+        if user_path(path).is_file():  # A pipe cannot be measured.
             # Seeking stores nothing, so a file that unpacks to a huge size cannot fill the memory.
             size = stream.seek(limit + 1) if is_packed else stream.seek(0, io.SEEK_END)
             stream.seek(0)

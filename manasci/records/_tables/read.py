@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import pandas as pd
 
 from manasci._errors import InputError
+from manasci._files import user_path
 from manasci.records import _limits
 from manasci.records._tables.bytes import FilePath, read_bytes
 from manasci.records._tables.delimited import read_delimited
@@ -57,7 +57,7 @@ def read_table(
         grid, delimiter = read_delimited(data, source, hint, encoding)
         del data
         table = build_table(grid, source, hint, skip_bad_rows=skip_bad_rows, delimiter=delimiter)
-    table.path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111  # As `read_bytes` does.
+    table.path = user_path(path).absolute()
     return table
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from manasci._errors import InputError
+from manasci._files import explain
 from manasci.classroom._homework._collecting.uploads import METADATA, site_label
 from manasci.classroom._homework._setting.hand_in import MARKER, MAX_BYTES
 
@@ -61,7 +62,7 @@ def files_in(path: Path, out: Path | None) -> tuple[list[File], list[Path]]:
         with zipfile.ZipFile(path) as archive:
             return sorted(reader.unzip(archive, "", 1), key=lambda file: file.name), [path]
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise InputError(f"Cannot read {path}: {explain(error, path)}") from error
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise InputError(f"Cannot open {path} as a zip. Download it again.") from error
 
@@ -97,11 +98,13 @@ class _Reader:
                 if name.lower().endswith(".zip"):
                     return self._read_zip(name, stream, depth)
                 return [self._read_file(name, stream)]
-        except (
-            Exception
-        ):  # A damaged archive can make zipfile and its codecs raise nearly anything.
+        # A damaged archive can make zipfile and its codecs raise nearly anything.
+        except Exception as error:
             may_be_answer = name.lower().endswith((".zip", ".json", ".json.txt"))
-            return [File(name, problem="It is damaged or locked." if may_be_answer else "")]
+            problem = "It is damaged or locked."
+            if isinstance(error, PermissionError):
+                problem = "It is locked. If it is open in another program, close it there."
+            return [File(name, problem=problem if may_be_answer else "")]
 
     def _read_zip(self, name: str, stream: IO[bytes], depth: int) -> list[File]:
         if depth >= _DEEPEST:

@@ -15,6 +15,7 @@ import nbformat
 
 from manasci import puzzle
 from manasci._errors import InputError
+from manasci._files import user_path
 from manasci.classroom import _tuning
 from manasci.classroom._course.data import homework_data_cell
 from manasci.classroom._course.lessons import has_tag, without_solutions
@@ -86,7 +87,7 @@ def assign(
     Returns:
         The new students' folders, by name.
     """
-    out, listed = Path(out), read_roster(roster, encoding)
+    out, listed = user_path(out), read_roster(roster, encoding)
     most = min(MAX_DUELS, MAX_DUELS_IN_ALL // len(listed.people))
     if not isinstance(duels, numbers.Integral) or not 1 <= duels <= most:
         raise InputError(f"For this class, --duels must be from 1 to {most:,}, not {duels!r}.")

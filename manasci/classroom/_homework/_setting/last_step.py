@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from manasci._errors import InputError
-from manasci._files import write_files
+from manasci._files import user_path, write_files
 from manasci._lookup import nearest
 from manasci._text import listed, quoted
 from manasci.classroom import _tuning
@@ -95,7 +95,7 @@ def hand_in(
     Raises:
         InputError: If the answer cannot be marked or saved. An earlier hand-in is then kept.
     """
-    path = Path(out).absolute()
+    path = user_path(out).absolute()
     try:
         scenario = read_scenario(Path(folder, "scenario.json"))
         unseen = read_table(Path(folder, UNSEEN))

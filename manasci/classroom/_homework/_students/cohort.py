@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from manasci._errors import InputError
+from manasci._files import user_path
 from manasci._text import listed
 from manasci.classroom._course.data import world_here
 from manasci.classroom._homework._students.key import Student, read_key
@@ -70,7 +71,7 @@ def _the_class(
     key: str | Path | None, roster: str | Path | None, world: World, encoding: str | None
 ) -> tuple[list[Student] | None, list[Student]]:
     """Everyone in the key or on the roster, and those of them who are only in the key."""
-    keyed = [] if key is None else read_key(Path(key))
+    keyed = [] if key is None else read_key(user_path(key))
     if roster is None:
         return keyed or None, []
     people = read_roster(roster, encoding).people
