@@ -185,7 +185,8 @@ class Matches:
     def a_members(self) -> Array:
         """Side A's members as indices into `layout.names`, sorted, and once for each copy.
 
-        A side that is short of the largest is filled up with `layout.members`, which is nobody.
+        Every row is as wide as the largest side. A smaller side is padded with the number of
+        members, `layout.members`. That index is no member, so give it a neutral value.
         """
         return self._indices(self.games.a)
 

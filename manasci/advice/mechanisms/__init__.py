@@ -1,8 +1,12 @@
 """The menu of mechanisms. Each takes a log's `Layout` and gives a `Mechanism`.
 
-Each lives in one file that can be copied and changed. Its `predict` is the whole
-mechanism. Its `jacobian` only makes the fit faster, so leave that out of a changed copy.
-Its class chooses a start and explains the fit.
+Each lives in one file that can be copied and changed:
+
+- `predict` is the whole mechanism. Its rows are `Matches`, which `advice/_matches.py` describes.
+  The search follows its slope, so keep it smooth in the parameters: prefer a softmax to `max`.
+- `jacobian` only makes the fit faster, so leave it out of a changed copy.
+- The class chooses a start and explains the fit.
+- The last function builds the model, or raises `Unsuitable` for a log that it cannot serve.
 """
 
 from manasci.advice.mechanisms._counters import counters

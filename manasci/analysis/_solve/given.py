@@ -23,7 +23,7 @@ class Given:
     """What `solve` was given, once it has been checked.
 
     Attributes:
-        log: The duels, without copies or mistyped rows.
+        log: The duels, in the columns of duels.csv, without copies or mistyped rows.
         today: The scenario, in the log's own names.
         days: How many duels each day counts for, as `duels_by_day` gives it.
         skipped_rows: How many rows were left out.

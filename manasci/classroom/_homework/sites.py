@@ -21,11 +21,13 @@ class Site:
     the start of a file's or a folder's name, and may have any of these named groups:
 
     - `name`: the student's name.
-    - `login`: some text that ends with an underscore and the student's login.
+    - `login`: the student's login.
+    - `titled_login`: the assignment's title, an underscore and the login, as one text.
     - `email`, `sid`: the student's email, or any id of theirs that is on the roster.
     - `id`: the student's number in a roster's column headed `ID`.
     - `account`: any text that all of one student's uploads share. By default it is the folder.
-    - `time`, `serial`: the time of the upload, or a number that is higher for a later one.
+    - `time`, `serial`: the time of the upload in any usual spelling, or a number that is higher
+      for a later upload.
 
     Attributes:
         name: The site's name.
@@ -55,7 +57,7 @@ SITES = (
     Site(
         "Blackboard",
         # Homework_imarsh_attempt_2026-10-02-09-15-00_hand-in.json
-        labels=(r"(?P<account>(?P<login>[^/]*?))_attempt_(?P<time>\d{4}(?:-\d\d){5})",),
+        labels=(r"(?P<account>(?P<titled_login>[^/]*?))_attempt_(?P<time>\d{4}(?:-\d\d){5})",),
         # Homework [Total Pts: 1,000 Score] |12345
         marks_suffix=r" ?(\[[^\[]*\] ?)?\|\d+$",
         # It reads a number as points only in a column that is shown as a Score.

@@ -1,7 +1,8 @@
 """The ready-made damage rules. To add one:
 
-1. Write its class in this file, and list it in `DAMAGE_RULES_BY_NAME` at the end. Copy `TwoDice`:
-   a subclass of `TabulatedDamage` needs only `deal`. Its settings must be `int` or `float` fields.
+1. Write its class in this file, and list it in `DAMAGE_RULES_BY_NAME` at the end. A subclass of
+   `TabulatedDamage` needs only `deal`, as in `TwoDice`. Its settings must be `int` or `float`
+   fields. Its `name` in tables is optional, and is otherwise the class's name in lower case.
 2. Export the class from `duel/__init__.py`.
 3. Add an example to `DAMAGE` in `tests/duel/test_solvers.py`.
 
@@ -236,7 +237,7 @@ class TwoDice(TabulatedDamage):
     """
 
     name = "two_dice"
-    _reads_powers = False
+    _reads_powers = False  # Only for speed. Leave it out if `deal` uses the powers.
 
     def deal(
         self, attack_roll: Array, defense_roll: Array, attack_power: Array, defense_power: Array

@@ -140,7 +140,7 @@ class Uploads:
             # Times can be compared across a student's folders, and serial numbers cannot.
             is_dated = "time" in entry and len(students) == 1
             account = in_order(students) if is_dated else entry["account"]
-            name = entry.get("name") or entry.get("login", "").rpartition("_")[2] or name
+            name = entry.get("name") or ["", *_logins(entry)][-1] or name
             when = When(firm, account=account)
             rest = () if students else self._mentioned_in(path[len(entry["label"]) :], shared)
             uploads[path] = Upload(
@@ -188,11 +188,10 @@ class Uploads:
         for text in (entry.get("email"), entry.get("sid")):
             if text and (found := register.with_id(text)):
                 return found
-        if "login" in entry:  # It follows the assignment's title, and may hold an underscore too.
-            parts = entry["login"].split("_")
-            logins = ["_".join(parts[at:]).casefold() for at in range(1, len(parts))]
-            owners = (register.with_id(login) or self._by_mailbox.get(login) for login in logins)
-            return next(filter(None, owners), None) or self._named_in(parts[-1])
+        if logins := _logins(entry):
+            keys = [login.casefold() for login in logins]
+            owners = (register.with_id(key) or self._by_mailbox.get(key) for key in keys)
+            return next(filter(None, owners), None) or self._named_in(logins[-1])
         named = self._named_in(entry.get("name") or entry["folder"])
         # Canvas's number is the `ID` of its own gradebook, and may be anyone's id in another list.
         by_id = register.with_id(entry["id"], ["ID"]) if "id" in entry else set()
@@ -246,6 +245,14 @@ class Uploads:
 
 def _without_hand_in(path: str) -> str:
     return re.sub(r"\bhand.?in\b|\.json", "_", path[-500:].replace("_", "/"), flags=re.I)
+
+
+def _logins(entry: Mapping[str, Any]) -> list[str]:
+    """The logins that a label may hold, longest first. A login may have an underscore in it too."""
+    if "titled_login" not in entry:
+        return [entry["login"]] if "login" in entry else []
+    parts = entry["titled_login"].split("_")
+    return ["_".join(parts[at:]) for at in range(1, len(parts))] or parts
 
 
 def _words(path: str) -> list[str]:
