@@ -33,6 +33,15 @@ def readme_figure(lesson, notebook):
     return path, base64.b64decode(cell.outputs[0].data["image/png"])
 
 
+def describe_figures(cell):
+    """Copy a cell's alt text to where viewers look: the picture's metadata, and its plain text."""
+    if alt := cell.metadata.get("manasci", {}).get("alt"):
+        for output in cell.outputs:
+            if "image/png" in output.get("data", ()):
+                output.metadata.setdefault("image/png", {})["alt"] = alt
+                output.data["text/plain"] = alt
+
+
 def main(wanted):
     workspace = Workspace(ROOT)
     if not is_course_log(workspace.read_data()[0]):
@@ -48,6 +57,7 @@ def main(wanted):
                 if cell.source != results[cell.id].source:
                     sys.exit(f"{lesson.name} was edited while it ran. Nothing was stored.")
                 cell.update({key: results[cell.id][key] for key in ("outputs", "execution_count")})
+                describe_figures(cell)
         notebook.metadata.manasci["checksum"] = checksum(lesson, notebook)
         files[lesson.path] = nbformat.writes(notebook) + "\n"
         if lesson.number in README_FIGURES:

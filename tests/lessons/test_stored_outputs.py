@@ -22,7 +22,7 @@ def test_the_outputs_are_those_of_the_present_code(lesson):
         for output in cell.get("outputs", ()):
             assert "Warning" not in output.get("text", ""), cell.id
             if "image/png" in output.get("data", ()):
-                assert (cell.metadata.get("manasci") or output.metadata["image/png"])["alt"]
+                assert output.metadata["image/png"]["alt"] == output.data["text/plain"], cell.id
 
 
 def test_a_change_to_code_or_to_an_output_is_noticed():
