@@ -32,6 +32,10 @@ debian_install() {
     apt-get install -y -qq "$@" >/dev/null
 }
 
+free_port() {
+    python -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
+}
+
 # Sets $wheel. It goes by way of the source archive, so a file missing from either is noticed.
 build_wheel() {
     uv build --quiet --out-dir "$scratch/dist" "$checkout"

@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -88,7 +89,10 @@ def test_a_file_in_use_is_kept_and_those_before_it_are_named(tmp_path, monkeypat
 def test_writers_at_once_leave_one_whole_file(tmp_path):
     texts = [letter * 100_000 for letter in "abcd"]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda text: write_files({tmp_path / "shared": text}, force=True), texts))
+        runs = [pool.submit(write_files, {tmp_path / "shared": t}, force=True) for t in texts]
+    # Windows may refuse a writer while another is putting its file in place.
+    allowed = InputError | None if os.name == "nt" else type(None)
+    assert all(isinstance(run.exception(), allowed) for run in runs)
     assert contents(tmp_path) in [{"shared": text.encode()} for text in texts]
 
 

@@ -39,6 +39,12 @@ def test_every_link_in_the_manual_leads_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], anchor
 
 
+def test_the_workflow_runs_the_readmes_own_commands():
+    block = re.search(r"```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    workflow = (ROOT / ".github" / "workflows" / "readme.yml").read_text("utf-8")
+    assert re.findall(r"- run: (.*)", workflow) == block[1].splitlines()
+
+
 def test_dir_shows_the_names_that_load_lazily():
     assert {"solve", "generate", "advise", "inference"} <= set(dir(manasci))
     assert {"Lab", "solve"} <= set(dir(manasci.analysis))

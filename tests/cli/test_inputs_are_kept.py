@@ -1,5 +1,6 @@
 """No command replaces a file that it reads, however its output is spelled."""
 
+import contextlib
 import shutil
 from pathlib import Path
 
@@ -54,13 +55,13 @@ def here(files, tmp_path, monkeypatch):
 def respelled(path, how):
     if how in ("symlink_to", "hardlink_to", "linked folder"):
         other = Path("other", path.name)
-        try:
+        with contextlib.suppress(OSError):
             if how == "linked folder":
                 other.parent.symlink_to(path.parent.absolute(), target_is_directory=True)
             else:
                 other.parent.mkdir()
                 getattr(other, how)(path.absolute())
-        except OSError:
+        if not other.exists():  # Wine reports success, and makes no link.
             pytest.skip("Links cannot be made here.")
         return other
     return {"same": path, "absolute": path.absolute(), "detour": "new/.." / path}[how]

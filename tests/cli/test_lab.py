@@ -2,8 +2,10 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
+import time
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -28,6 +30,15 @@ c.FileContentsManager.preferred_dir = "no/such/folder"
 }
 
 
+def wait_until_it_listens(port):
+    """Jupyter calls the browser a moment before it opens the port."""
+    for _ in range(300):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+
+
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_lab_opens_the_notebook_by_http_whatever_folders_the_user_prefers(tmp_path, settings):
     work, config = tmp_path / "my wörk", tmp_path / "config"
@@ -49,6 +60,7 @@ def test_lab_opens_the_notebook_by_http_whatever_folders_the_user_prefers(tmp_pa
             url = urlsplit(server.stdout.readline().strip())
             assert (url.scheme, url.hostname) == ("http", "127.0.0.1")
             assert url.path == "/lab/tree/homework.ipynb"
+            wait_until_it_listens(url.port)
             api, opener = f"http://{url.netloc}/api", build_opener(ProxyHandler({}))
             with opener.open(f"{api}/contents?{url.query}", timeout=60) as listing:
                 assert [file["name"] for file in json.load(listing)["content"]] == [

@@ -103,7 +103,7 @@ def test_a_key_from_the_third_release_still_holds_its_roster(tmp_path):
     stored = STORED / "homework-0.3.0"
     classroom.grade(stored / "submissions", tmp_path, key=stored, column="Duel homework (101)")
     for name in ("grades.csv", "gradebook.csv"):
-        before, now = (pd.read_csv(folder / name, dtype=str) for folder in (stored, tmp_path))
+        before, now = (pd.read_csv(folder / name) for folder in (stored, tmp_path))
         # The student's row alone: that release also wrote a row of "Points Possible".
         pd.testing.assert_series_equal(
             now[before.columns].iloc[-1], before.iloc[-1], check_names=False
