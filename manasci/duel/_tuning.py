@@ -9,6 +9,8 @@ None of them is a rule of any duel.
 BLOCK = 4096
 # Complex numbers in use at once: cached, yet worth freeing the GIL for.
 CHUNK_CELLS = 300_000
+# With fewer duels, Python's own overhead takes most of the time.
+FEWEST_IN_A_CHUNK = 24
 # Counting hits costs about as much as this many more rounds.
 SAVING_WORTH_IT = 30
 # More threads would only queue for the GIL.

@@ -22,7 +22,7 @@ from manasci.duel._rules.rules import Order, Rules, tie_share, warn_of_stalemate
 from manasci.duel._solvers.finish import race_by_hits, race_by_rounds
 from manasci.duel._solvers.pairings import Pairings, sorted_pairings
 from manasci.duel._solvers.survival import Contour, strides
-from manasci.duel._tuning import BLOCK, CHUNK_CELLS, MAX_THREADS, SAVING_WORTH_IT
+from manasci.duel._tuning import BLOCK, CHUNK_CELLS, FEWEST_IN_A_CHUNK, MAX_THREADS, SAVING_WORTH_IT
 from manasci.duel._types import require
 
 EXACT = 1e-10
@@ -176,7 +176,7 @@ def _chunks(blows: Array, first: int, last: int, points: int) -> Iterator[tuple[
         width, height = strides(blows[first])
         room = max(8, CHUNK_CELLS // (2 * max(points, 32) * (width + height)))
         alike = int(np.searchsorted(blows[first:last], width * height, side="right"))
-        stop = min(first + min(room, alike), last)
+        stop = min(first + min(room, max(alike, FEWEST_IN_A_CHUNK)), last)
         yield first, stop
         first = stop
 
