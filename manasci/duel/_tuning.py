@@ -15,8 +15,6 @@ FEWEST_IN_A_CHUNK = 24
 SAVING_WORTH_IT = 30
 # More threads would only queue for the GIL.
 MAX_THREADS = 4
-# Enough for a point and its neighbours in a finite difference.
-REMEMBERED_BLOWS = 8
 # In a larger block more inputs recur, but more memory is needed.
 GRADIENT_BLOCK = 32_768
 

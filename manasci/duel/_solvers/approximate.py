@@ -12,7 +12,6 @@ from manasci.duel._duels import Duels
 from manasci.duel._rules.rules import Order, Rules, tie_share
 from manasci.duel._solvers.fast import block_edges
 from manasci.duel._solvers.pairings import pairings
-from manasci.duel._tuning import REMEMBERED_BLOWS
 from manasci.duel._types import require
 
 _NEVER = 1e-12  # Stands in for a chance of 0 to hit, so that nothing divides by zero.
@@ -74,15 +73,14 @@ def approximate_race(duels: Duels, rules: Rules) -> ApproximateRace:
 
 
 def _remembered_blows(duels: Duels, rules: Rules, blocks: list[tuple[int, int]]) -> list[_Blows]:
-    """The blows of each block of duels. Health does not affect them, so they are often reused."""
+    """The blows of each block of duels. Health does not affect them, so the last are kept."""
     parts = rules.power, rules.damage, rules.attack_choice, rules.defense_choice
     key = rules.shared, rules.opposed, *(part._cache_key for part in parts)
-    known = duels._cache.get("blows", ())
-    for known_key, mana, blows in known:
-        if known_key == key and (mana is duels._mana or np.array_equal(mana, duels._mana)):
-            return blows
+    last_key, mana, blows = duels._cache.get("blows", (None, None, None))
+    if last_key == key and (mana is duels._mana or np.array_equal(mana, duels._mana)):
+        return blows
     blows = [_blows(duels, rules, start, stop) for start, stop in blocks]
-    duels._cache["blows"] = ((key, duels._mana, blows), *known)[:REMEMBERED_BLOWS]
+    duels._cache["blows"] = key, duels._mana, blows
     return blows
 
 
