@@ -82,6 +82,12 @@ def test_a_kernel_that_does_not_start_is_a_problem(tmp_path, monkeypatch):
     assert found.status == "problem" and "zmq is broken" in found.detail
 
 
+def test_a_homework_folder_needs_no_workspace(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "homework.ipynb").touch()
+    assert [(found.status, found.fix) for found in _doctor.check_workspace()] == [("ok", None)]
+
+
 def test_workspace_and_data(tmp_path, monkeypatch):
     def findings():
         return {finding.name: finding for finding in _doctor.check_workspace()}

@@ -53,8 +53,8 @@ def exercise_1(side_axes: object, duels: pd.DataFrame) -> str:
     error = ((a * (1 - a) + b * (1 - b)) / len(duels))[gaps.idxmax()] ** 0.5
     return (
         f"The largest gap is {100 * gaps.max():.2f} percentage points, or {gaps.max() / error:.1f} "
-        "standard errors. As the largest of twelve it needs about 2.9 to stand out from chance, "
-        "and a gap of this size would not matter anyway."
+        "standard errors. You compared twelve spells, so one gap may be large by luck. It would "
+        "need about 2.9 standard errors to be convincing. A gap this small would not matter anyway."
     )
 
 

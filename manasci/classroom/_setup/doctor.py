@@ -163,6 +163,9 @@ def check_workspace() -> Iterator[Finding]:
     try:
         workspace = find_workspace()
     except NoWorkspace:
+        if any(Path.cwd().glob("*homework*.ipynb")):
+            yield Finding("workspace", "ok", "none is needed, as this is a homework's folder")
+            return
         yield Finding(
             "workspace",
             "note",

@@ -62,13 +62,15 @@ def feedback_page(student: Student, mark: Mark, shown_as: str) -> str:
     if mark.pick is None:
         return render(_TEMPLATE, mark=mark, shown_as=shown_as, why=_why_not_marked(mark))
     world = student.world
+    scale = Scale(world)
     return render(
         _TEMPLATE,
         weights=WEIGHTS,
         mark=mark,
         shown_as=shown_as,
         world=world,
-        best=Scale(world).table.head(_BEST_SHOWN).to_dict("records"),
+        random_play=scale.random_play,
+        best=scale.table.head(_BEST_SHOWN).to_dict("records"),
         facts=mark.model.facts if mark.model else spellbook_facts(world, None),
         rules=_rules_in_words(world),
     )
@@ -99,8 +101,8 @@ def _rules_in_words(world: World) -> dict[str, str]:
         f"{world.today[world.hidden]:g}.",
         "Health": health,
         "Power": _power_in_words(world),
-        "Defense": f"An element counts ×{rules.shared:g} if the attack shares it, and "
-        f"×{rules.opposed:g} if it opposes one of the attack's.",
+        "Defense": f"An element counts ×{rules.shared:g} if the attack has it too. It counts "
+        f"×{rules.opposed:g} if it opposes an element of the attack.",
         "Choice of attack": _choice_in_words(rules.attack_choice),
         "Choice of defense": _choice_in_words(rules.defense_choice),
         "Damage": _damage_in_words(world),

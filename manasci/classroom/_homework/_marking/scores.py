@@ -38,7 +38,7 @@ class Scale:
         self.table = ranking(world)
         rates = self.table["win_probability"]
         self._optimum = float(rates.max())
-        self._random = float(rates[self.table["attacks"].between(1, LOADOUT_SIZE - 1)].mean())
+        self.random_play = float(rates[self.table["attacks"].between(1, LOADOUT_SIZE - 1)].mean())
         self._places = {frozenset(spells): at for at, spells in enumerate(self.table["spells"])}
 
     def of(self, spells: tuple[str, ...], rate: float | None = None) -> PickScore:
@@ -50,7 +50,7 @@ class Scale:
         assert rate is not None
         # Rounding hides the solver's noise, so that equal answers tie.
         return PickScore(
-            score=round(pick_score(rate, self._random, self._optimum), 4) + 0.0,
+            score=round(pick_score(rate, self.random_play, self._optimum), 4) + 0.0,
             win_probability=round(rate, 9),
             optimum=round(self._optimum, 9),
             gap=round(self._optimum - rate, 9),
