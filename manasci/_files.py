@@ -95,6 +95,9 @@ def require_writable(path: Path, *, force: bool) -> None:
     try:
         _write_draft(draft, b"")
         draft.unlink()
+        if not _is_taken(path):  # Windows objects to a bad name only when the file is made.
+            path.touch(exist_ok=False)
+            path.unlink()
     except OSError as error:
         raise _cannot_write(path, error) from error
 
