@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 from sklearn.neural_network import MLPClassifier
 
-from manasci._errors import InputError
+from manasci import InputError
 from manasci.blackbox import (
     Boosted,
     Games,

@@ -12,9 +12,9 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from manasci.classroom import check
+from manasci.classroom import check, has_tag, lessons_in
 from manasci.classroom._course.edition import EDITION
-from manasci.classroom._course.lessons import has_tag, lessons_in, shipped_notebooks
+from manasci.classroom._course.lessons import shipped_notebooks
 from manasci.classroom._course.student import student_copy
 from manasci.reporting._cells import notebook_html
 

@@ -10,7 +10,8 @@ from nbformat import write
 from nbformat.v4 import new_code_cell, new_notebook
 
 from manasci import generate
-from manasci.classroom._course.lessons import lessons_in, shipped_notebooks
+from manasci.classroom import lessons_in
+from manasci.classroom._course.lessons import shipped_notebooks
 from manasci.classroom._course.workspace import MARKER
 
 SOLUTION = lessons_in(shipped_notebooks())[0]

@@ -12,14 +12,8 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell
 
-from manasci.classroom._course.lessons import (
-    has_tag,
-    lessons_in,
-    shipped_notebooks,
-    without_outputs,
-)
-from manasci.classroom._setup.init import make_workspace
-from manasci.classroom._setup.kernel import kernel_for, run_async
+from manasci.classroom import has_tag, kernel_for, lessons_in, make_workspace, run_async
+from manasci.classroom._course.lessons import shipped_notebooks, without_outputs
 from manasci.reporting._cells import notebook_html
 
 HERE = Path(__file__).parent

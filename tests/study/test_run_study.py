@@ -3,7 +3,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from manasci._errors import InputError
+from manasci import InputError
 from manasci.puzzle import PUBLISHED, generate, ranking, score
 from manasci.study import _methods, best_possible, run_study, storms
 
