@@ -40,6 +40,8 @@ def make_static(soup: BeautifulSoup) -> None:
         for tag in soup.select(f"script, {_NEED_THEIR_SCRIPT}"):
             tag.extract()
         soup.append(needs_a_script("an animation, a chart or some other part of this cell"))
+    for tag in soup.select(".jp-Mermaid"):
+        tag.append(needs_a_script("the drawing of this Mermaid diagram"))
     for tag in soup.select(_FRAMES):
         tag.replace_with(notice(f"an embedded page{_named(_sources(tag))}", _FETCHES_NOTHING))
     for tag in soup.select(", ".join(_MEDIA)):

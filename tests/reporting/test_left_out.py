@@ -73,6 +73,7 @@ def test_the_page_and_the_command_say_the_same(cli, tmp_path, monkeypatch):
         (new_markdown_cell(r"$\chance(A)$"), r"\chance"),
         (new_markdown_cell(r"$\newcommand{\n}[1][2]{#1}$"), "could not be read"),
         (new_markdown_cell(r"$\def\e{E}$ ${1 + \e \over 2}$"), "could not be read"),
+        (new_markdown_cell("```mermaid\ngraph LR; A-->B\n```"), "Mermaid"),
         (new_raw_cell("Notes"), "raw cell"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
